@@ -59,7 +59,8 @@ show_advice(
 )
 
 # %% tags=["remove-input"]
-easy = [table.xs("all").xs("separated").mean() for table in (inside, outside)]
+in_both = inside.align(outside, "inner", axis="columns")
+easy = [table.xs("all").xs("separated").mean() for table in in_both]
 worse = (
     pd.concat(easy, axis=1).max(axis=1).drop([RANDOM, FIXED, advised["all"].leader["separated"]])
 )
@@ -76,6 +77,10 @@ Where no index is reliable, let `paperlib.select` use its default, the recommend
 the result. That rule is fitted on data like this benchmark's, so it is not scored here, but
 [on data left out of its fit](../recommended/results).
 """)
+for record, where in (everything, "in the benchmark"), (outside, "on the outside data"):
+    if newer := advice.lacking(record):
+        listed = ", ".join(f"`{name}`" for name in newer)
+        show.prose(f"Not yet measured {where}, and so left out of this advice: {listed}.")
 
 # %% [markdown]
 # ## If you only choose k for k-means
@@ -121,7 +126,7 @@ show.table(
     better of the two baselines.""",
     formats="{:.2f}",
 )
-ours, theirs = (table.xs("all").xs("overlapping").mean() for table in (inside, outside))
+ours, theirs = (table.xs("all").xs("overlapping").mean() for table in in_both)
 there = theirs.drop([RANDOM, FIXED]).idxmin()
 show.prose(f"""
 A lead need not carry over. Our overlapping sets have at most eight clusters, and most of the
@@ -315,7 +320,7 @@ show.table(
 # %% tags=["remove-input"]
 among_kmeans = inside.xs("kmeans").xs(ANY).filter(singles.index).mean().median()
 noise = study.regret(by=["kind", "noise"]).loc["separated", singles.index].median(axis=1)
-elbows = paperlib.list_indices().query("best == 'elbow'").index
+elbows = paperlib.list_indices().query("best == 'elbow'").index.intersection(records.columns)
 missing = records[singles.index].isna().mean().loc[lambda share: share > 0.25]
 show.prose(f"""
 ## What the ranking depends on

@@ -6,7 +6,9 @@ import pytest
 from standard import OUTSIDE, RECORDS, advice, benchmark
 
 import paperlib
+from paperlib.methodology.baselines import FIXED, RANDOM
 
+KEYS = ["candidates", "situation", "kind", "replicate", "dataset"]
 STALE = "run: paperlib build --only benchmark/which_index -p full_benchmark true"
 
 
@@ -15,10 +17,12 @@ def kept():
     return pd.read_parquet(RECORDS)
 
 
-def test_the_records_cover_every_index_and_dataset(kept):
+def test_the_records_cover_every_dataset_and_no_unknown_index(kept):
+    """They may lack a new index. The book then names it."""
     indices = {*paperlib.list_indices().index, *benchmark.COMBINED}
-    assert set(kept.attrs["indices"]) == indices, STALE
-    assert indices <= set(pd.read_csv(OUTSIDE)), "run: python -m benchmarks.advice"
+    assert set(kept.attrs["indices"]) <= indices, STALE
+    outside = pd.read_csv(OUTSIDE, index_col=KEYS)
+    assert set(outside) <= {*indices, RANDOM, FIXED}, f"remove its column from {OUTSIDE}"
     assert list(kept["dataset"].unique()) == [data.name for data in benchmark.datasets()], STALE
 
 
@@ -52,11 +56,18 @@ def test_ranks_pick_what_values_pick():
     [(0.05, 0.1, 0.2, True), (0.15, 0, 0.2, False), (0, 0.15, 0.2, False), (0, 0.05, 0.05, False)],
 )
 def test_a_leader_must_hold_where_it_was_not_named(fresh, outside, fixed, holds):
-    def table(*rows):
-        keys = [("all", advice.ANY, "shapes", replicate, "d") for replicate in range(len(rows))]
-        names = ["candidates", "situation", "kind", "replicate", "dataset"]
-        found = pd.DataFrame(rows, pd.MultiIndex.from_tuples(keys, names=names), ["first", "later"])
-        return found.assign(**{"random pick": 0.5, "best fixed choice": fixed})
+    inside = regrets([0, 0.01], [fresh, 0], fixed=fixed)
+    advised = advice.advise(inside, regrets([outside, 0], fixed=fixed), "all")
+    assert advised[["leader", "holds"]].to_numpy().tolist() == [["dunn", holds]]
 
-    advised = advice.advise(table([0, 0.01], [fresh, 0]), table([outside, 0]), "all")
-    assert advised[["leader", "holds"]].to_numpy().tolist() == [["first", holds]]
+
+def test_an_index_that_a_record_lacks_is_named_and_never_advised():
+    inside, outside = regrets([0, 0.01], [0, 0]), regrets([0, 0]).drop(columns="dunn")
+    assert advice.advise(inside, outside, "all")["leader"].tolist() == ["gamma"]
+    assert set(advice.lacking(outside)) - set(advice.lacking(inside)) == {"dunn"}
+
+
+def regrets(*replicates, fixed=0.2):
+    keys = [("all", advice.ANY, "shapes", number, "d") for number in range(len(replicates))]
+    found = pd.DataFrame(replicates, pd.MultiIndex.from_tuples(keys, names=KEYS), ["dunn", "gamma"])
+    return found.assign(**{RANDOM: 0.5, FIXED: fixed})

@@ -32,7 +32,7 @@ def regrets(records: pd.DataFrame) -> pd.DataFrame:
     records = recovered(records)
     pools = {
         "all": records,
-        "kmeans": records[records["algorithm"] == "kmeans"].drop(columns=RELATIVE),
+        "kmeans": records.query("algorithm == 'kmeans'").drop(columns=RELATIVE, errors="ignore"),
     }
     tables = {}
     for pool, candidates in pools.items():
@@ -40,6 +40,11 @@ def regrets(records: pd.DataFrame) -> pd.DataFrame:
             by = ["kind", "replicate", "dataset"]
             tables[pool, situation] = paperlib.Study(rows).scores(by=by, with_baselines=True)
     return pd.concat(tables, names=["candidates", "situation"])
+
+
+def lacking(record: pd.DataFrame) -> list[str]:
+    """The indices of the catalogue that are newer than a kept record."""
+    return [name for name in REGISTRY if name not in record]
 
 
 def mean(table: pd.DataFrame) -> pd.Series:
@@ -51,8 +56,9 @@ def advise(inside: pd.DataFrame, outside: pd.DataFrame, candidates: str) -> pd.D
     """From two tables of `regrets`: each situation's leader, and its regret where it was not named.
 
     The leader has the lowest regret on the first replicate. A tie goes to the better all-rounder.
+    An index that either table lacks cannot be checked, so it is never the leader.
     """
-    inside, outside = inside.xs(candidates), outside.xs(candidates)
+    inside, outside = inside.xs(candidates).align(outside.xs(candidates), "inner", axis="columns")
     first = inside.query("replicate == 0").drop(columns=[RANDOM, FIXED]).dropna(axis=1)
     all_round = mean(first.xs(ANY)).sort_values(kind="stable").index
     rows = {}
