@@ -35,7 +35,7 @@ failed = experiment.study.failures.groupby("index", sort=False).reason
 for index, reasons in failed:
     show.prose(f"""
     {display.listed([index])} has no value for {display.counted(len(reasons), "partition")}, which
-    it cannot pick. The first reason: {display.as_text(reasons.iloc[0])}.
+    it cannot pick. The first reason: {show.literal(reasons.iloc[0])}.
     """)
 
 display.totals(

@@ -37,7 +37,7 @@ start = data.View(**records["start"])
 show.figure(
     views.picture(records),
     "explorer-picture",
-    f"""Run {start.run + 1} on {display.as_text(start.dataset)}, with the partition that
+    f"""Run {start.run + 1} on {show.literal(start.dataset)}, with the partition that
     {display.listed([start.index])} picks. On the curves a triangle marks that pick, a square the
     most similar partition, and the dashed line the right number of clusters. With scripts on, you
     can choose any run here.""",

@@ -6,7 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from paperlib._engine import check_aligned, check_data, count_clusters, encode_labels
+from paperlib._engine import (
+    NOISE,
+    Floats,
+    Ints,
+    check_aligned,
+    check_data,
+    count_clusters,
+    encode_labels,
+)
 
 
 class Dataset:
@@ -56,3 +64,9 @@ class Dataset:
         points, features = self.X.shape
         size = f"{points} points, {features} features, {self.n_clusters} clusters"
         return f"<Dataset {self.name}: {size}>"
+
+
+def with_noise(name: str, X: Floats, labels: Ints, factors: Mapping[str, Any] = {}) -> Dataset:
+    """A dataset whose rows beyond the last label are noise."""
+    labels = np.pad(labels, (0, len(X) - len(labels)), constant_values=NOISE)
+    return Dataset(name, X, labels, factors=factors)

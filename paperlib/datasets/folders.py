@@ -55,14 +55,8 @@ def load_matrix(file: Path, root: Path) -> Dataset:
         if (labels == 0).any() and (labels < 0).any():
             raise ValueError(f"{path} has labels below 0, but 0 is noise. Number clusters from 1.")
         references.append(np.maximum(labels, 0).astype(np.int64) - 1)
-    return Dataset(
-        (file.parent / stem).relative_to(root).as_posix(),
-        X,
-        references[0],
-        len(set(references[0].tolist()) - {-1}),
-        {"battery": file.parent.name},
-        tuple(references),
-    )
+    name, factors = (file.parent / stem).relative_to(root).as_posix(), {"battery": file.parent.name}
+    return Dataset(name, X, references[0], factors=factors, references=references)
 
 
 def labelings_of(file: Path) -> list[Path]:

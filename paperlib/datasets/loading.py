@@ -4,6 +4,8 @@ from paperlib.datasets.dataset import Dataset
 from paperlib.datasets.paper import SYNTHETIC, draw_synthetic
 from paperlib.datasets.real import REAL, load_real
 
+SHIPPED = SYNTHETIC + REAL
+
 
 def load_dataset(name: str, *, separation: float = 1.0, seed: int = 0) -> Dataset:
     """Load a dataset by name, unscaled. Nothing is downloaded.
@@ -28,4 +30,4 @@ def load_dataset(name: str, *, separation: float = 1.0, seed: int = 0) -> Datase
         return draw_synthetic(name, separation, seed)
     if name in REAL:
         return load_real(name)
-    raise ValueError(f"Unknown dataset {name!r}. Choose from {', '.join(SYNTHETIC + REAL)}.")
+    raise ValueError(f"Unknown dataset {name!r}. Choose from {', '.join(SHIPPED)}.")

@@ -1,6 +1,6 @@
 """Thirty real labelled datasets. `data/README.md` says how they were chosen, and credits them."""
 
-from importlib.resources import files
+from pathlib import Path
 
 import pandas as pd
 
@@ -46,8 +46,7 @@ def load_real(name: str) -> Dataset:
 
         X, labels = getattr(sklearn.datasets, f"load_{stem}")(return_X_y=True)
         return Dataset(name, X, labels, factors={"kind": "real"})
-    with (files(__package__) / "data" / f"{stem}.csv").open("rb") as file:
-        table = pd.read_csv(file)
+    table = pd.read_csv(Path(__file__).with_name("data") / f"{stem}.csv")
     # Glass defines seven classes and the paper asks for seven, but one of them has no sample.
     n_clusters = 7 if name == "Glass" else None
     return Dataset(name, table.drop(columns="class"), table["class"], n_clusters, {"kind": "real"})

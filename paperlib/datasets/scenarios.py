@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from paperlib.datasets.dataset import Dataset
+from paperlib.datasets.dataset import Dataset, with_noise
 from paperlib.datasets.shapes import shapes_suite
 from paperlib.datasets.suites import factorial_suite
 
@@ -33,8 +33,7 @@ def liu_scenarios(seed: int = 0) -> list[Dataset]:
         labels = np.repeat(np.arange(len(sizes)), sizes)
         X = rng.normal(np.array(centres)[labels], np.array(spreads)[labels, None])
         strays = rng.uniform(X.min(axis=0), X.max(axis=0), (round(noise * len(X)), 2))
-        labels = np.pad(labels, (0, len(strays)), constant_values=-1)
-        datasets.append(Dataset(name, np.vstack([X, strays]), labels))
+        datasets.append(with_noise(name, np.vstack([X, strays]), labels))
     return datasets
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from paperlib.datasets.dataset import Dataset
+from paperlib._engine import Floats
+from paperlib.datasets.dataset import Dataset, with_noise
 
 Plane = NDArray[np.complex128]  # points as complex numbers, so that turning is multiplying
 Drawing = tuple[list[Plane], list[Plane]]  # the clusters, and points that belong to none
@@ -44,19 +45,13 @@ def shapes_suite(replicates: int = 3, seed: int = 0) -> list[Dataset]:
         plane = np.concatenate(clusters + strays).view(np.float64).reshape(-1, 2)
         scatter = rng.uniform(plane.min(0), plane.max(0), (round(noise * len(labels)), 2))
         X = _embed(rng, np.vstack([plane, scatter]), features)
-        suite.append(
-            Dataset(
-                f"{shape} P{features} noise{noise:g} #{replicate}",
-                X,
-                np.pad(labels, (0, len(X) - len(labels)), constant_values=-1),
-                len(clusters),
-                {"shape": shape, "features": features, "noise": noise},
-            )
-        )
+        name = f"{shape} P{features} noise{noise:g} #{replicate}"
+        factors = {"shape": shape, "features": features, "noise": noise}
+        suite.append(with_noise(name, X, labels, factors))
     return suite
 
 
-def _embed(rng: Generator, plane: NDArray[np.float64], features: int) -> NDArray[np.float64]:
+def _embed(rng: Generator, plane: Floats, features: int) -> Floats:
     if features == 2:
         return plane
     # The blur is as long as a cluster is thick, however many axes share it.
@@ -69,7 +64,7 @@ def _blob(rng: Generator, size: int, spread: float = 1) -> Plane:
     return rng.normal(0, spread, size) + 1j * rng.normal(0, spread, size)
 
 
-def _along(rng: Generator, size: int) -> NDArray[np.float64]:
+def _along(rng: Generator, size: int) -> Floats:
     """Positions in [0, 1], one per stretch: a curve has no gaps that would cut it in two."""
     return (np.arange(size) + rng.random(size)) / size
 
@@ -81,9 +76,8 @@ def _arc(rng: Generator, size: int, radius: float, turns: float) -> Plane:
 
 def _circle(count: int, gap: float) -> Plane:
     """Centres around a circle, each ``gap`` from its neighbours."""
-    return np.asarray(
-        np.exp(2j * np.pi * np.arange(count) / count) * gap / 2 / np.sin(np.pi / count)
-    )
+    directions: Plane = np.exp(2j * np.pi * np.arange(count) / count)
+    return np.asarray(directions * gap / 2 / np.sin(np.pi / count))
 
 
 def _rings(rng: Generator) -> Drawing:

@@ -4,9 +4,9 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from paperlib.datasets.dataset import Dataset
+from paperlib._engine import Floats
+from paperlib.datasets.dataset import Dataset, with_noise
 
 FACTORS: dict[str, tuple[Any, ...]] = {
     "clusters": (2, 4, 8),
@@ -15,6 +15,11 @@ FACTORS: dict[str, tuple[Any, ...]] = {
     "density_ratio": (1, 4),
     "noise": (0.0, 0.1),
 }
+SIZE = 100  # points in a cluster
+# Lengths are in standard deviations of a cluster.
+SIDE, LOWEST, HIGHEST = 50, 3, 47  # of the cube, and of a centre in it
+OVERLAPPING, APART = 3, 10  # between centres
+ROUNDING = 1e-9
 
 
 def factorial_suite(replicates: int = 10, seed: int = 0) -> list[Dataset]:
@@ -40,41 +45,31 @@ def factorial_suite(replicates: int = 10, seed: int = 0) -> list[Dataset]:
     >>> suite[-1].factors
     {'clusters': 8, 'features': 8, 'overlap': True, 'density_ratio': 4, 'noise': 0.1}
     """
+    cells = enumerate(product(*FACTORS.values()))
     suite = []
-    for replicate, (cell, levels) in product(
-        range(replicates), enumerate(product(*FACTORS.values()))
-    ):
+    for replicate, (cell, levels) in product(range(replicates), cells):
         clusters, features, overlap, ratio, noise = levels
         rng = np.random.default_rng([seed, cell, replicate])
-        labels = np.repeat(np.arange(clusters), [100 * ratio] + [100] * (clusters - 1))
-        centres = _centres(rng, clusters, features, overlap)
-        X = rng.normal(centres[labels])
-        strays = rng.uniform(0, 50, (round(noise * len(X)), features))
+        labels = np.repeat(np.arange(clusters), [SIZE * ratio] + [SIZE] * (clusters - 1))
+        X = rng.normal(_centres(rng, clusters, features, overlap)[labels])
+        strays = rng.uniform(0, SIDE, (round(noise * len(X)), features))
         spacing = "overlapping" if overlap else "apart"
-        suite.append(
-            Dataset(
-                f"K{clusters} P{features} {spacing} ratio{ratio} noise{noise:g} #{replicate}",
-                np.vstack([X, strays]),
-                np.concatenate([labels, np.full(len(strays), -1)]),
-                clusters,
-                dict(zip(FACTORS, levels, strict=True)),
-            )
-        )
+        name = f"K{clusters} P{features} {spacing} ratio{ratio} noise{noise:g} #{replicate}"
+        factors = dict(zip(FACTORS, levels, strict=True))
+        suite.append(with_noise(name, np.vstack([X, strays]), labels, factors))
     return suite
 
 
-def _centres(
-    rng: np.random.Generator, count: int, features: int, overlap: bool
-) -> NDArray[np.float64]:
-    gap = 3 if overlap else 10
-    centres = rng.uniform(3, 47, (1, features))
+def _centres(rng: np.random.Generator, count: int, features: int, overlap: bool) -> Floats:
+    gap = OVERLAPPING if overlap else APART
+    centres = rng.uniform(LOWEST, HIGHEST, (1, features))
     while len(centres) < count:
         if overlap:
             direction = rng.normal(size=features)
             centre = rng.choice(centres) + gap * direction / np.linalg.norm(direction)
         else:
-            centre = rng.uniform(3, 47, features)
+            centre = rng.uniform(LOWEST, HIGHEST, features)
         nearest = np.linalg.norm(centres - centre, axis=1).min()
-        if nearest >= gap - 1e-9 and centre.min() >= 3 and centre.max() <= 47:
+        if nearest >= gap - ROUNDING and centre.min() >= LOWEST and centre.max() <= HIGHEST:
             centres = np.vstack([centres, centre])
     return centres

@@ -20,6 +20,7 @@ from paperlib.clustering.candidate import Candidate, as_candidates
 from paperlib.clustering.problem import cluster_counts
 from paperlib.datasets import Dataset
 from paperlib.datasets.folders import labelings_of, load_matrix
+from paperlib.datasets.loading import SHIPPED
 from paperlib.methodology.design import check_distinct, named_items
 from paperlib.methodology.records import GIVEN, REFERENCE
 from paperlib.preparation import Preparation
@@ -31,7 +32,6 @@ SUITES = {
     "real": library.real_suite,
 }
 PAPER_SCALING = "minmax"
-SHIPPED = library.SYNTHETIC + library.REAL
 
 
 class Source(NamedTuple):

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
-from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.transforms import ScaledTranslation
+
+from paperlib.plots.partitions import axes
 
 if TYPE_CHECKING:
     from paperlib.methodology import Study
@@ -36,7 +37,7 @@ def ranking(
     'dunn'
     """
     table = study.summary(statistic, target).drop(list(study.duplicates))
-    ax = ax or _axes(len(table))
+    ax = _axes(ax, len(table))
     rows = range(len(table))
     colours = [
         "C1" if name in highlight else "C0" if name in study.indices else "0.5"
@@ -71,7 +72,7 @@ def by_factor(
     """
     order = study.summary(statistic, target).index.drop(list(study.duplicates))
     table = study.scores(statistic, target, by, with_baselines=True).sort_index().T.loc[order]
-    ax = ax or _axes(len(table) + 3)
+    ax = _axes(ax, len(table) + 3)
     values = table.to_numpy()
     image = ax.imshow(values, "Oranges" if statistic == "regret" else "Oranges_r", aspect="auto")
     for (row, column), value in np.ndenumerate(values):
@@ -113,7 +114,7 @@ def critical_difference(
     *_, ranks, difference = study.friedman(statistic, target, alpha, with_baselines=with_baselines)
     ranks = ranks.set_axis(_labels(study, ranks.index))
     alike = abs(np.subtract.outer(ranks.to_numpy(), ranks.to_numpy())) <= difference
-    ax = ax or _axes(len(ranks) // 2 + 6)
+    ax = _axes(ax, len(ranks) // 2 + 6)
     critical_difference_diagram(
         ranks,
         pd.DataFrame(alike.astype(float), ranks.index, ranks.index),  # as p-values of 1 or 0
@@ -141,5 +142,5 @@ def _labels(study: "Study", names: Iterable[str]) -> list[str]:
     return [shown[name] for name in names]
 
 
-def _axes(rows: int) -> Axes:
-    return plt.subplots(figsize=(6.5, 0.9 + 0.2 * rows), layout="constrained")[1]
+def _axes(ax: Axes | None, rows: int) -> Axes:
+    return axes(ax, width=6.5, height=0.9 + 0.2 * rows)

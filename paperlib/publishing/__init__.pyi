@@ -1,10 +1,7 @@
-from pathlib import Path
-
-from paperlib._jobs.cache import cache_folder as cache_folder
-from paperlib._jobs.cache import cached as cached
-from paperlib.publishing import show as show
-from paperlib.publishing.builder import build as build
-from paperlib.publishing.runner import BuildError as BuildError
-from paperlib.publishing.runner import run_notebook as run_notebook
-
-SOURCES: Path
+from . import show as show
+from .builder import build as build
+from .cache import cache_folder as cache_folder
+from .cache import cached as cached
+from .pages import SOURCES as SOURCES
+from .runner import BuildError as BuildError
+from .runner import run_notebook as run_notebook

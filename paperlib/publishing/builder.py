@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from fnmatch import fnmatch
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,8 +18,8 @@ from joblib import cpu_count
 from jupyter_core.utils import ensure_event_loop
 from nbformat import NotebookNode
 
-from paperlib._jobs.cache import FOLDER_VARIABLE, entry
-from paperlib.publishing import SOURCES
+from paperlib.publishing.cache import FOLDER_VARIABLE, entry
+from paperlib.publishing.pages import SOURCES, find_pages
 from paperlib.publishing.parameters import checked, declared
 from paperlib.publishing.runner import BuildError, run_or_reuse
 from paperlib.publishing.site import files_of_last_build, publish, published_notebooks, render
@@ -65,7 +64,7 @@ def build(
     _say("Rendering the pages")
     with TemporaryDirectory() as scratch:
         folder = Path(scratch, "book")
-        stage(SOURCES, notebooks, folder)
+        stage(notebooks, folder)
         if only:
             keep_only([*pages, *kept], folder)
         publish(render(folder, notebooks), html)
@@ -73,21 +72,6 @@ def build(
     if not passed:
         raise BuildError("the book was built, but the reproduction check failed")
     return html / "index.html"
-
-
-def find_pages(patterns: Sequence[str]) -> dict[str, Path]:
-    """The source of each page whose name matches a pattern."""
-    pages = {
-        path.relative_to(SOURCES / part).with_suffix("").as_posix(): path
-        for part, suffix in (("book", "md"), ("notebooks", "py"))
-        for depth in ("*", "[!.]*/*")
-        for path in sorted((SOURCES / part).glob(f"{depth}.{suffix}"))
-        if not path.with_name("__init__.py").exists()  # a package for the notebooks to import
-    }
-    for pattern in patterns:
-        if not any(fnmatch(page, pattern) for page in pages):
-            raise ValueError(f"no page matches {pattern!r}; the pages are {', '.join(pages)}")
-    return {page: path for page, path in pages.items() if any(fnmatch(page, p) for p in patterns)}
 
 
 def _arguments_of_notebooks(

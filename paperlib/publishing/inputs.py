@@ -7,36 +7,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from paperlib.datasets import REAL, SYNTHETIC, Dataset, load_dataset, read_dataset
+from paperlib.datasets import Dataset, load_dataset, read_dataset
+from paperlib.datasets.loading import SHIPPED
 from paperlib.indices import REGISTRY, Index
 from paperlib.selection.criteria import CRITERIA, as_criterion
 
 Names = str | Sequence[str] | None
-
-
-def read_inputs(
-    datasets: Names = None, indices: Names = None
-) -> tuple[list[Dataset], list[str | Index]]:
-    """The datasets, unscaled, and the indices. A parameter that is None gives an empty list.
-
-    Parameters
-    ----------
-    datasets : list of str, or one string with commas
-        Names for `load_dataset`, or table files for `read_dataset`.
-    indices : list of str, or one string with commas
-        Names from `list_indices`, or ``module:name`` for a `custom_index` in a module of the
-        current folder.
-
-    Examples
-    --------
-    >>> read_inputs("Iris", "dunn, silhouette")
-    ([<Dataset Iris: 150 points, 4 features, 3 clusters>], ['dunn', 'silhouette'])
-    """
-    data = [read_data(source) for source in as_list(datasets)]
-    names = [each.name for each in data]
-    if twice := {name for name in names if names.count(name) > 1}:
-        raise ValueError(f"Two datasets are named {min(twice)!r}.")
-    return data, [read_index(source) for source in as_list(indices)]
 
 
 def as_list(names: Names) -> list[str]:
@@ -46,14 +22,22 @@ def as_list(names: Names) -> list[str]:
     return [str(name).strip() for name in names or []]
 
 
+def read_datasets(names: Names) -> list[Dataset]:
+    """The datasets that a parameter names, unscaled."""
+    datasets = [read_data(source) for source in as_list(names)]
+    found = [data.name for data in datasets]
+    if twice := {name for name in found if found.count(name) > 1}:
+        raise ValueError(f"Two datasets are named {min(twice)!r}.")
+    return datasets
+
+
 def read_data(source: str) -> Dataset:
     """A shipped dataset, or a table file. A file never takes the name of a shipped dataset."""
-    shipped = SYNTHETIC + REAL
-    if source in shipped:
+    if source in SHIPPED:
         return load_dataset(source)
     path = Path(source).expanduser()
     if not path.is_file():
-        raise ValueError(f"{source!r} is neither a file nor a dataset ({', '.join(shipped)}).")
+        raise ValueError(f"{source!r} is neither a file nor a dataset ({', '.join(SHIPPED)}).")
     # A note on a column that is left out belongs on the page. On stderr it would fail the build.
     logger, notes = logging.getLogger("paperlib"), logging.StreamHandler(sys.stdout)
     logger.addHandler(notes)
@@ -61,13 +45,13 @@ def read_data(source: str) -> Dataset:
         data = read_dataset(path)
     finally:
         logger.removeHandler(notes)
-    if data.name in shipped:
+    if data.name in SHIPPED:
         data.name = path.name
     return data
 
 
 def read_index(source: str) -> str | Index:
-    """A built-in name, or the user's own index, which never takes a built-in name."""
+    """A built-in name, or ``module:name`` for the user's own, which never takes a built-in one."""
     module, colon, name = source.partition(":")
     if not colon:
         as_criterion(source)  # refuses an unknown name

@@ -16,7 +16,7 @@ from paperlib.clustering import ALGORITHMS
 from paperlib.clustering.lloyd import STARTS
 from paperlib.datasets import PAPER_DATASETS, SCALINGS
 from paperlib.methodology.kmeans import PAPER_KMEANS
-from paperlib.publishing.inputs import read_data, read_index, read_inputs
+from paperlib.publishing.inputs import read_data, read_datasets, read_index
 
 TYPES = {"bool": click.BOOL, "float": click.FLOAT, "int": click.INT}
 
@@ -95,7 +95,8 @@ def _type_name(default: Any) -> str:
 
 def checked(given: Mapping[str, str], known: Mapping[str, Parameter]) -> dict[str, Any]:
     """Turn command-line text into values, or say what is wrong with it."""
-    for name in given.keys() - known:
+    if unknown := given.keys() - known:
+        name = min(unknown)
         close = difflib.get_close_matches(name, known, n=1)
         names = ", ".join(sorted(known)) or "none"
         hint = f"did you mean {close[0]!r}?" if close else f"these pages take {names}"
@@ -107,7 +108,7 @@ def checked(given: Mapping[str, str], known: Mapping[str, Parameter]) -> dict[st
 
 
 def _check_range_of_k(values: Mapping[str, Any]) -> None:
-    datasets, _ = read_inputs(values.get("datasets") or PAPER_DATASETS)
+    datasets = read_datasets(values.get("datasets") or PAPER_DATASETS)
     smallest = min(len(data.X) for data in datasets)
     k_min, k_max = values.get("k_min", 2), values.get("k_max") or math.isqrt(smallest)
     if not k_min <= k_max < smallest:

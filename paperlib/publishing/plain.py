@@ -6,7 +6,7 @@ from functools import cache
 from pybtex.database import Entry, parse_file
 from pybtex.richtext import Text
 
-from paperlib.publishing import SOURCES
+from paperlib.publishing.pages import SOURCES
 
 #: Red, green and blue of each kind of mark, and the opacity that reads on light and dark pages.
 MARK_COLOURS = {"good": (0, 158, 115), "warn": (230, 159, 0), "bad": (220, 50, 60)}

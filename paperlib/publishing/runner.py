@@ -18,9 +18,9 @@ from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
 from paperlib._files import atomic
-from paperlib._jobs.cache import entry
 from paperlib._jobs.fingerprint import file_fingerprint
-from paperlib.publishing.inputs import read_inputs
+from paperlib.publishing.cache import entry
+from paperlib.publishing.inputs import as_list, read_index
 
 KERNELSPEC = {"name": "python3", "display_name": "Python 3", "language": "python"}
 START_TIMEOUT = 300  # seconds, for a busy machine
@@ -103,7 +103,7 @@ def run_or_reuse(path: Path, parameters: dict[str, Any]) -> NotebookNode:
         file.parent.name: file_fingerprint(file.parent)
         for file in path.parent.glob("*/__init__.py")
     }
-    _, indices = read_inputs(indices=parameters.get("indices"))  # the user's own may be edited
+    indices = list(map(read_index, as_list(parameters.get("indices"))))  # the user may edit them
     with entry(f"{path.parent.name}/{path.stem}", parameters, [code, packages, indices]) as file:
         reused = file.exists()
         if not reused:

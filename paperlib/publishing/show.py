@@ -27,9 +27,7 @@ Formats = str | Mapping[Any, str]
 THREE_DIGITS = "{:.3g}"
 LONGEST_UNBROKEN_CELL = 10  # characters: "10 (9)" stays on one line
 IMAGE_DPI, SCREEN_DPI = 150, 100
-WIDEST_SHRUNK_FIGURE = (
-    750  # pixels: a wider one scrolls on a phone, or its labels would be too small
-)
+WIDEST_SHRUNK_FIGURE = 750  # pixels: on a phone a wider one scrolls, to keep its labels legible
 
 
 def prose(text: str) -> None:
@@ -110,6 +108,11 @@ def download(name: str, content: bytes) -> None:
     _display(name, f"Download {{download}}`{name} </files/{name}>`.", {name: content})
 
 
+def literal(text: str) -> str:
+    """Text, perhaps the user's, that Markdown shows as it is."""
+    return re.sub(r"[\\`*_{}\[\]<>&$]", r"\\\g<0>", text)
+
+
 def markdown_table(
     frame: pd.DataFrame,
     formats: Formats = THREE_DIGITS,
@@ -119,17 +122,15 @@ def markdown_table(
     links: pd.DataFrame | None = None,
 ) -> str:
     """A frame as a pipe table, with numbers to the right."""
-    special = r"\|" if markup else r"[\\|`*_{}\[\]<>&$]"
-    head, *body = [
-        [re.sub(special, r"\\\g<0>", text) for text in row] for row in _rows(frame, formats, index)
-    ]
+    head, *body = _rows(frame, formats, markup, index)
     body = [[_unbroken(text) for text in row] for row in body]
     tags = [(marks, '<mark class="{}">{}</mark>'), (links, '<a href="{}">{}</a>')]
     for values, tag in tags:
         for (i, j), value in np.ndenumerate([] if values is None else values.reindex_like(frame)):
             if isinstance(value, str) and value:
                 body[i][j + index] = tag.format(escape(value), body[i][j + index])
-    rule = [{"l": ":--", "r": "--:"}[side] for side in _alignment(frame, index)]
+    rule = [":--"] if index else []
+    rule += ["--:" if pd.api.types.is_numeric_dtype(dtype) else ":--" for dtype in frame.dtypes]
     return "\n".join(f"| {' | '.join(row)} |" for row in [head, rule, *body])
 
 
@@ -137,8 +138,8 @@ def _unbroken(text: str) -> str:
     return text.replace(" ", "\xa0") if len(text) <= LONGEST_UNBROKEN_CELL else text
 
 
-def _rows(frame: pd.DataFrame, formats: Formats, index: bool) -> list[list[str]]:
-    """The headings, then each row, as text on one line."""
+def _rows(frame: pd.DataFrame, formats: Formats, markup: bool, index: bool) -> list[list[str]]:
+    """The headings, then each row, as Markdown on one line."""
     floats, by_column = (formats, {}) if isinstance(formats, str) else (THREE_DIGITS, formats)
 
     def text(value: Any, column: Any) -> str:
@@ -151,17 +152,13 @@ def _rows(frame: pd.DataFrame, formats: Formats, index: bool) -> list[list[str]]
 
     def one_line(value: Any) -> str:
         parts = value if isinstance(value, tuple) else [value]
-        return " ".join(" ".join(str(part) for part in parts if part is not None).split())
+        line = " ".join(word for part in parts if part is not None for word in str(part).split())
+        return (line if markup else literal(line)).replace("|", r"\|")
 
     rows: list[list[Any]] = [[tuple(frame.index.names), *frame.columns]]
     for label, values in zip(frame.index, frame.astype(object).to_numpy(), strict=True):
         rows.append([label, *map(text, values, frame.columns)])
     return [list(map(one_line, row if index else row[1:])) for row in rows]
-
-
-def _alignment(frame: pd.DataFrame, index: bool) -> str:
-    numeric = map(pd.api.types.is_numeric_dtype, frame.dtypes)
-    return "l" * index + "".join("r" if is_number else "l" for is_number in numeric)
 
 
 def _kind(number: str | None) -> str:

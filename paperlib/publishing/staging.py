@@ -13,18 +13,19 @@ import yaml
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from paperlib.publishing.pages import SOURCES
 from paperlib.publishing.parameters import declared
 from paperlib.publishing.runner import BuildError
 from paperlib.publishing.show import BOOK_MIME, markdown_table
 
 
-def stage(sources: Path, notebooks: Mapping[str, NotebookNode], folder: Path) -> None:
+def stage(notebooks: Mapping[str, NotebookNode], folder: Path) -> None:
     """Copy the written pages and add the executed ones with their figures and downloads."""
-    shutil.copytree(sources / "book", folder, copy_function=shutil.copyfile)
+    shutil.copytree(SOURCES / "book", folder, copy_function=shutil.copyfile)
     for path in [folder, *folder.rglob("*/")]:
         path.chmod(0o755)  # the install may be read-only
-    shutil.copyfile(sources / "_toc.yml", folder / "_toc.yml")
-    config = yaml.safe_load((sources / "_config.yml").read_bytes())
+    shutil.copyfile(SOURCES / "_toc.yml", folder / "_toc.yml")
+    config = yaml.safe_load((SOURCES / "_config.yml").read_bytes())
     config["bibtex_bibfiles"] = sorted(f"bib/{file.name}" for file in folder.glob("bib/*.bib"))
     (folder / "_config.yml").write_text(yaml.safe_dump(config))
     (folder / "files").mkdir()

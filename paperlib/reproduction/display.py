@@ -1,6 +1,5 @@
 """Our results beside the published ones, for the book's pages."""
 
-import re
 from collections.abc import Hashable, Iterable, Mapping
 from urllib.parse import urlencode
 
@@ -20,11 +19,6 @@ TARGET_TITLES = {name: measure.title for name, measure in MEASURES.items()}
 TARGET_TITLES |= {"classical": "Classical", "vi": "VI", "adjusted_rand": "Modified Rand"}
 
 
-def as_text(name: str) -> str:
-    """A name, perhaps the user's, that Markdown leaves as it is."""
-    return re.sub(r"[\\`*_{}\[\]<>&$]", r"\\\g<0>", name)
-
-
 def listed(names: Iterable[str], nothing: str = "none") -> str:
     """Names as a phrase, with indices under the paper's headings.
 
@@ -33,7 +27,7 @@ def listed(names: Iterable[str], nothing: str = "none") -> str:
     >>> listed(["Iris", "h_plus", "dunn"]), listed([])
     ('Iris, Gamma and Dunn', 'none')
     """
-    *first, last = [as_text(INDEX_TITLES.get(name, name)) for name in names] or [nothing]
+    *first, last = [show.literal(INDEX_TITLES.get(name, name)) for name in names] or [nothing]
     return f"{', '.join(first)} and {last}" if first else last
 
 
@@ -143,7 +137,7 @@ def _beside(
     download = pd.concat({name: part.astype(object) for name, part in parts.items()})
     links = ours.apply(lambda column: [_explorer(row, column.name, target) for row in ours.index])
     text, marks, links = (
-        each.rename(columns=titles).rename(index=as_text, columns=as_text)
+        each.rename(columns=titles).rename(index=show.literal, columns=show.literal)
         for each in (text, marks, links)
     )
     show.table(

@@ -11,13 +11,13 @@ import pandas as pd
 
 from paperlib._engine import NOISE
 from paperlib._engine.runtime import lazy
-from paperlib._jobs.cache import cached
 from paperlib._jobs.fingerprint import fingerprint
 from paperlib.datasets import PAPER_DATASETS, SYNTHETIC, Dataset, load_dataset, scale
 from paperlib.indices import Index
 from paperlib.methodology import Study, evaluate
 from paperlib.methodology.kmeans import PAPER_KMEANS
-from paperlib.publishing.inputs import Names, as_list, read_inputs
+from paperlib.publishing import cached
+from paperlib.publishing.inputs import Names, as_list, read_datasets, read_index
 from paperlib.reproduction import published
 from paperlib.reproduction.variants import EDITS, FORMULAS
 
@@ -69,7 +69,7 @@ class Experiment:
 
     @property
     def names(self) -> list[str]:
-        return list(self._inputs[0])
+        return list(self._datasets)
 
     @property
     def all_runs(self) -> int:
@@ -81,7 +81,7 @@ class Experiment:
         same_algorithm = as_list(self.algorithms) in ([], [PAPER_KMEANS])
         return [
             name
-            for name, data in self._inputs[0].items()
+            for name, data in self._datasets.items()
             if same_algorithm
             and name in PAPER_DATASETS
             and self.ks(len(data.X)) == Experiment().ks(len(data.X))
@@ -145,27 +145,29 @@ class Experiment:
         if name in SYNTHETIC:
             data = load_dataset(name, separation=self.separation, seed=self.drawing)
         else:
-            data = self._inputs[0].get(name) or load_dataset(name)
+            data = self._datasets.get(name) or load_dataset(name)
         data = Dataset(name, scale(data.X, self.scaling), data.labels, data.n_clusters)
         if self.edit and NOISE in data.labels:
             EDITS[self.edit](data)
         return Dataset(name, data.X, data.labels, data.n_clusters)
 
     @lazy
-    def _inputs(self) -> tuple[dict[str, Dataset], list[str | Index]]:
-        datasets, indices = read_inputs(
-            self.datasets or PAPER_DATASETS, self.indices or published.INDICES
-        )
-        if self.formula:
-            variant = FORMULAS[self.formula]
-            indices = [variant.named(i) if i == variant.replaces else i for i in indices]
-        return {data.name: data for data in datasets}, indices
+    def _datasets(self) -> dict[str, Dataset]:
+        return {data.name: data for data in read_datasets(self.datasets or PAPER_DATASETS)}
+
+    @lazy
+    def _indices(self) -> list[str | Index]:
+        indices = list(map(read_index, as_list(self.indices or published.INDICES)))
+        if not self.formula:
+            return indices
+        variant = FORMULAS[self.formula]
+        return [variant.named(each) if each == variant.replaces else each for each in indices]
 
     def _work(self, name: str) -> tuple[Dataset, dict[str, Any]]:
         """All that one dataset's results depend on, so that experiments can share them."""
         data = self.dataset(name)
         return data, {
-            "indices": self._inputs[1],
+            "indices": self._indices,
             "algorithms": as_list(self.algorithms) or [PAPER_KMEANS],
             "runs": self.all_runs if name in self.comparable else self.runs,
             "seed": self.seed,

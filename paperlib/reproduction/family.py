@@ -6,8 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from paperlib._engine.runtime import lazy
-from paperlib._jobs.cache import cached
 from paperlib.methodology import evaluate
+from paperlib.publishing import cached
 from paperlib.reproduction import published
 from paperlib.reproduction.cells import agrees
 from paperlib.reproduction.narrowing import (

@@ -216,9 +216,10 @@ def test_fingerprints_follow_the_users_modules(tmp_path, monkeypatch, use):
 
 def test_the_librarys_own_data_files_count(tmp_path):
     found = []
-    for weights in (b"1", b"1", b"2"):
-        (tmp_path / "weights.npz").write_bytes(weights)
-        found.append(library_fingerprint.__wrapped__(str(tmp_path)))
+    for release, weights in {"a": b"1", "b": b"1", "c": b"2"}.items():
+        (tmp_path / release).mkdir()
+        (tmp_path / release / "weights.npz").write_bytes(weights)
+        found.append(library_fingerprint(str(tmp_path / release)))
     assert found[0] == found[1] != found[2]
 
 

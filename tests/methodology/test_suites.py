@@ -6,7 +6,6 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.neighbors import NearestNeighbors
 
 from paperlib.datasets import factorial_suite, load_folder, shapes_suite
-from paperlib.datasets.suites import _centres
 
 
 def test_factorial_suite_crosses_its_factors():
@@ -22,14 +21,16 @@ def test_factorial_suite_crosses_its_factors():
         assert each.X[each.labels == 0].std(axis=0).mean() == pytest.approx(1, abs=0.2)
 
 
-@pytest.mark.parametrize("features", [2, 8])
-@pytest.mark.parametrize("overlap", [False, True])
-def test_centres_keep_their_distance(features, overlap):
-    for seed in range(20):
-        centres = _centres(np.random.default_rng(seed), 8, features, overlap)
-        nearest = np.sort(squareform(pdist(centres)))[:, 1]
-        assert nearest == pytest.approx(3) if overlap else nearest.min() >= 10
-        assert 3 <= centres.min() < centres.max() <= 47
+def test_centres_keep_their_distance():
+    error = 0.6  # of a distance between two means of 100 points: four standard errors
+    for each in factorial_suite(2):
+        means = np.array([each.X[each.labels == i].mean(axis=0) for i in range(each.n_clusters)])
+        nearest = np.sort(squareform(pdist(means)))[:, 1]
+        if each.factors["overlap"]:
+            assert nearest == pytest.approx(3, abs=error)
+        else:
+            assert nearest.min() >= 10 - error
+        assert 3 - error <= means.min() < means.max() <= 47 + error
 
 
 @pytest.mark.parametrize("suite", [factorial_suite, shapes_suite])

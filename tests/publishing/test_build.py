@@ -16,7 +16,7 @@ from jupyter_core.utils import ensure_event_loop
 
 import paperlib
 from paperlib.publishing import build, run_notebook
-from paperlib.publishing.builder import find_pages
+from paperlib.publishing.pages import find_pages
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOK = """\

@@ -4,7 +4,7 @@ import jupytext
 import pytest
 
 from paperlib.publishing import build
-from paperlib.publishing.builder import find_pages
+from paperlib.publishing.pages import find_pages
 from paperlib.publishing.parameters import CHECKS, checked, declared
 
 CELL = """\

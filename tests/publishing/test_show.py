@@ -5,6 +5,8 @@ from html import escape
 import numpy as np
 import pandas as pd
 import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
 from markdown_it import MarkdownIt
 from mdit_py_plugins.colon_fence import colon_fence_plugin
 
@@ -12,10 +14,12 @@ from paperlib.publishing import show
 
 
 @pytest.fixture
-def shown(monkeypatch):
-    bundles = []
-    monkeypatch.setattr(show, "display", lambda bundle, **_: bundles.append(bundle))
-    return bundles
+def shown():
+    """What a notebook would be sent."""
+    InteractiveShell.instance()
+    with capture_output() as captured:
+        yield captured
+    InteractiveShell.clear_instance()
 
 
 @pytest.mark.parametrize("text", ["<script>x</script>", "a|b", "*T&U*", "[a](b)", "`x`", "&amp;"])
@@ -41,14 +45,16 @@ def test_only_long_cells_may_wrap():
 
 def test_the_data_hold_exact_values_and_no_formulas(shown):
     show.table(pd.DataFrame({"c_index": [0.123456]}, index=["=A1"]), "t", "`a`.", number="B.1")
-    data = b64decode(shown[0][show.BOOK_MIME]["files"]["t.csv"]).decode()
+    data = b64decode(shown.outputs[0].data[show.BOOK_MIME]["files"]["t.csv"]).decode()
     assert data.split() == [",c_index", "'=A1,0.123456"]
-    assert shown[0]["text/markdown"].startswith("**Table B.1.** `a`.")
+    assert shown.outputs[0].data["text/markdown"].startswith("**Table B.1.** `a`.")
 
 
 def test_a_caption_may_hold_code(shown):
     show.table(pd.DataFrame({"x": [1]}), "t", "With `code`.")
-    first = MarkdownIt().use(colon_fence_plugin).parse(shown[0][show.BOOK_MIME]["myst"])[0]
+    first = (
+        MarkdownIt().use(colon_fence_plugin).parse(shown.outputs[0].data[show.BOOK_MIME]["myst"])[0]
+    )
     assert first.info == "{table} With `code`."
 
 
@@ -70,12 +76,14 @@ def test_a_caption_may_hold_code(shown):
 )
 def test_jupyter_gets_plain_markdown(shown, myst, plain):
     show.prose(myst)
-    assert shown[0]["text/markdown"] == (plain or myst)
+    assert shown.outputs[0].data["text/markdown"] == (plain or myst)
 
 
 def test_marks_keep_their_colours_in_jupyter(shown):
     marks = pd.DataFrame({"x": ["good", "warn", "bad"]})
     show.table(pd.DataFrame({"x": [1, 2, 3]}), "t", "", marks=marks)
-    good, warn, bad = re.findall(r"background-color: rgba\((\d+), (\d+)", shown[0]["text/markdown"])
+    good, warn, bad = re.findall(
+        r"background-color: rgba\((\d+), (\d+)", shown.outputs[0].data["text/markdown"]
+    )
     assert int(good[0]) < int(good[1])
     assert int(bad[1]) < int(warn[1]) < int(bad[0])

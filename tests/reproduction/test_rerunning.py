@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from paperlib.cli import main
-from paperlib.publishing.builder import SOURCES
+from paperlib.publishing import SOURCES
 from paperlib.reproduction import Experiment
 
 pytestmark = pytest.mark.slow
