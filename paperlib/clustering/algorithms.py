@@ -1,4 +1,4 @@
-"""The built-in algorithms."""
+"""The built-in algorithms. Each imports its own part of scikit-learn, which takes a second."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,9 +7,6 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.spatial.distance import squareform
-from sklearn.cluster import HDBSCAN, KMeans
-from sklearn.manifold import spectral_embedding
-from sklearn.mixture import GaussianMixture
 
 from paperlib.clustering import communities, trees
 from paperlib.clustering.problem import Algorithm, Fit, Parameters, Problem
@@ -19,11 +16,15 @@ NEIGHBOURS = 10
 
 
 def kmeans(problem: Problem, settings: list[Parameters]) -> Iterator[Fit]:
+    from sklearn.cluster import KMeans
+
     for each in settings:
         yield _fit_model(KMeans(each["k"], n_init=STARTS, random_state=problem.seed), problem)
 
 
 def mixture(problem: Problem, settings: list[Parameters]) -> Iterator[Fit]:
+    from sklearn.mixture import GaussianMixture
+
     n, d = problem.coordinates.shape
     for each in settings:
         # A full covariance needs several points per dimension, and costs d² for each.
@@ -54,6 +55,9 @@ def _resolutions(problem: Problem) -> list[Parameters]:
 
 
 def spectral(problem: Problem, settings: list[Parameters]) -> Iterator[Fit]:
+    from sklearn.cluster import KMeans
+    from sklearn.manifold import spectral_embedding
+
     n = problem.points.n
     _, neighbours = problem.points.nearest(min(NEIGHBOURS, n // 2))
     starts = np.repeat(problem.points.ids, neighbours.shape[1])
@@ -70,6 +74,8 @@ def spectral(problem: Problem, settings: list[Parameters]) -> Iterator[Fit]:
 
 
 def hdbscan(problem: Problem, settings: list[Parameters]) -> Iterator[Fit]:
+    from sklearn.cluster import HDBSCAN
+
     n, d = problem.points.X.shape
     wide = d > 32 and n <= 4000  # a search tree is then slower than the matrix, which still fits
     if wide or problem.points.metric != "euclidean":

@@ -10,17 +10,18 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from paperlib._engine import NOISE, Codes, Floats, Points, assign_noise, encode_labels
+from paperlib._engine import NOISE, Codes, Points, assign_noise, encode_labels
 from paperlib._engine.projection import project
 from paperlib._engine.runtime import in_threads
 from paperlib.clustering import communities, trees
 from paperlib.clustering.algorithms import ALGORITHMS
 from paperlib.clustering.candidate import Candidate
+from paperlib.clustering.centres import kmeans_from
+from paperlib.clustering.mixture import mixture_from
 from paperlib.clustering.problem import Algorithm, Fit, Parameters, Problem, cluster_counts
+from paperlib.clustering.running import by_size, run_algorithms
 from paperlib.clustering.separate import separate_groups
-from paperlib.clustering.sweeping import by_size, make_candidates
 
 EVERY_K, K_STEP = 10, 1.2  # every k up to 10, and then a fifth more each time
 STEPS = 20  # of k-means and of mixtures, which start near their solution
@@ -37,7 +38,7 @@ def search(problem: Problem, any_k: bool) -> list[Candidate]:
     usable = list(WITH_COORDINATES if points.metric == "euclidean" else WITH_DISTANCES)
     candidates = [
         each
-        for each in make_candidates(problem, usable)
+        for each in run_algorithms(problem, usable)
         if each.n_clusters == each.parameters.get("k", max(each.n_clusters, 2))
     ]
     if any_k:
@@ -77,41 +78,20 @@ def _promising_ks(points: Points) -> list[int]:
     return sorted({*ladder(points.n), *widest.tolist()})
 
 
-def _ward_start(problem: Problem, k: int, X: Floats) -> tuple[Codes, Floats]:
-    codes = encode_labels(trees.cut(problem.points.shared(trees.tree, "ward"), k))
-    members = csr_array((1 / np.bincount(codes)[codes], (codes, problem.points.ids)))
-    return codes, members @ X
+def _ward_cut(problem: Problem, k: int) -> Codes:
+    return encode_labels(trees.cut(problem.points.shared(trees.tree, "ward"), k))
 
 
 def _kmeans(problem: Problem, settings: list[Parameters]) -> Iterator[Fit]:
-    from sklearn.cluster import KMeans
-
     for each in settings:
-        _, centres = _ward_start(problem, each["k"], problem.coordinates)
-        model = KMeans(each["k"], init=centres, n_init=1, max_iter=STEPS)
-        yield Fit(model.fit_predict(problem.coordinates), model)
+        yield Fit(kmeans_from(problem.coordinates, _ward_cut(problem, each["k"]), STEPS))
 
 
 def _mixture(problem: Problem, settings: list[Parameters]) -> Iterator[Fit]:
-    from sklearn.mixture import GaussianMixture
-
     X, _ = problem.points.shared(project, MIXTURE_AXES)
-    X = X / X[:, 0].std()
     for each in settings:
-        codes, centres = _ward_start(problem, each["k"], X)
-        residuals = X - centres[codes]
-        pooled = residuals.T @ residuals / len(X) + 1e-5 * np.eye(X.shape[1])
-        model = GaussianMixture(
-            each["k"],
-            reg_covar=1e-5,
-            max_iter=STEPS,
-            init_params="random_from_data",  # the quickest, and overruled by the next three
-            weights_init=np.bincount(codes) / len(X),
-            means_init=centres,
-            precisions_init=np.array([np.linalg.inv(pooled)] * each["k"]),
-            random_state=problem.seed,
-        )
-        yield Fit(model.fit_predict(X), model)
+        memberships = mixture_from(X / X[:, 0].std(), _ward_cut(problem, each["k"]), STEPS)
+        yield Fit(memberships.argmax(axis=1), memberships)
 
 
 def _up_to(most: int, problem: Problem) -> list[Parameters]:

@@ -1,30 +1,19 @@
 """Candidates from many algorithms and settings."""
 
-import warnings
-from collections.abc import Container, Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import partial
-from itertools import chain, count
 from numbers import Integral
-from threading import RLock
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
-from sklearn import config_context
-from sklearn.exceptions import ConvergenceWarning
 
-from paperlib._engine import NOISE, Codes, Points, encode_labels
-from paperlib._engine.runtime import in_threads, one_thread, serial
+from paperlib._engine import Points
 from paperlib.clustering.algorithms import ALGORITHMS, default_algorithms
 from paperlib.clustering.candidate import Candidate, Labels
-from paperlib.clustering.estimators import from_estimator
-from paperlib.clustering.problem import Algorithm, Parameters, Problem, cluster_counts
+from paperlib.clustering.problem import Algorithm, Problem, cluster_counts
+from paperlib.clustering.running import quietly, run_algorithms, unused_name
 from paperlib.preparation import Preparation
 from paperlib.preparation.tables import as_table
-
-_warning_filters = RLock()
 
 
 def sweep(
@@ -92,43 +81,8 @@ def make_candidates(problem: Problem, algorithms: list[Algorithm] | None) -> lis
     """Run the algorithms, by default the built-in ones that suit, on all cores."""
     points = problem.points
     algorithms = algorithms or as_algorithms(default_algorithms(points.n, points.metric))
-    jobs = []
-    for algorithm in algorithms:
-        algorithm.check(points.n, points.metric)
-        jobs += [(algorithm, batch) for batch in algorithm.batches(problem)]
-
-    thread_safe = all(algorithm.thread_safe for algorithm in algorithms)
-    # On one BLAS thread, sums have a fixed order.
-    with quietly(), one_thread(), nullcontext() if thread_safe else serial():
-        made = in_threads(partial(run_batch, problem), jobs, "Clustering")
-        candidates = named_apart(chain.from_iterable(made))
-    own = {algorithm for algorithm in algorithms if algorithm.own}
-    return [
-        each if each.algorithm in own else replace(each, labels=by_size(each.labels))
-        for each in candidates
-    ]
-
-
-def named_apart(candidates: Iterable[Candidate]) -> list[Candidate]:
-    named: dict[str, Candidate] = {}
-    for each in candidates:
-        name = _unused(str(each.name), named)
-        named[name] = each if name == each.name else replace(each, name=name)
-    return list(named.values())
-
-
-def run_batch(problem: Problem, job: tuple[Algorithm, list[Parameters]]) -> list[Candidate]:
-    algorithm, settings = job
-    own_settings = nullcontext() if algorithm.own else config_context(transform_output="default")
-    with own_settings:
-        fits = list(algorithm.fit(problem, settings))
-    candidates = []
-    for parameters, fit in zip(settings, fits, strict=True):
-        name = algorithm.title(parameters)
-        encode_labels(fit.labels, problem.points.n)  # refuses a wrong length or a missing label
-        labels = np.asarray(fit.labels)
-        candidates.append(Candidate(name, labels, algorithm, parameters, problem.seed))
-    return candidates
+    with quietly():
+        return run_algorithms(problem, algorithms)
 
 
 def as_algorithms(given: Any, known: Mapping[str, Algorithm] = ALGORITHMS) -> list[Algorithm]:
@@ -143,12 +97,14 @@ def as_algorithms(given: Any, known: Mapping[str, Algorithm] = ALGORITHMS) -> li
     algorithms: dict[str, Algorithm] = {}
     for name, item in items:
         if not isinstance(item, str):
+            from paperlib.clustering.estimators import from_estimator  # slow to import
+
             algorithm = from_estimator(*item) if isinstance(item, tuple) else from_estimator(item)
         elif item in known:
             algorithm = known[item]
         else:
             raise ValueError(f"Unknown algorithm {item!r}. Choose from {', '.join(known)}.")
-        name = _unused(name or algorithm.name, algorithms)
+        name = unused_name(name or algorithm.name, algorithms)
         algorithms[name] = replace(algorithm, name=name)
     return list(algorithms.values())
 
@@ -164,27 +120,3 @@ def _has_grid(given: Any) -> bool:
 def check_seed(seed: Any) -> None:
     if not (isinstance(seed, Integral) and 0 <= int(seed) < 2**32):
         raise ValueError(f"The seed must be a whole number from 0 to 2**32 - 1; got {seed!r}.")
-
-
-def by_size(labels: Any) -> Codes:
-    """Number the clusters from the largest down."""
-    codes = encode_labels(labels)
-    order = np.argsort(-np.bincount(codes + 1)[1:], kind="stable")
-    return np.append(np.argsort(order), NOISE).astype(np.int32)[codes]
-
-
-@contextmanager
-def quietly() -> Iterator[None]:
-    """Hide routine warnings: a poor fit is only a poor candidate.
-
-    The filters belong to the whole process, hence the lock.
-    """
-    with _warning_filters, warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        warnings.filterwarnings("ignore", "Graph is not fully connected")
-        yield
-
-
-def _unused(name: str, taken: Container[str]) -> str:
-    options = (name if i == 1 else f"{name}#{i}" for i in count(1))
-    return next(option for option in options if option not in taken)

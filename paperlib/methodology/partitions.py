@@ -10,7 +10,7 @@ import pandas as pd
 from paperlib._engine.runtime import in_threads, serial
 from paperlib.clustering import Candidate
 from paperlib.clustering.problem import Algorithm, Parameters, Problem
-from paperlib.clustering.sweeping import named_apart, run_batch
+from paperlib.clustering.running import named_apart, run_batch
 from paperlib.indices.registry import Raised
 from paperlib.methodology.design import Design
 from paperlib.selection.criterion import Pool

@@ -9,7 +9,7 @@ import pandas as pd
 
 from paperlib._engine.runtime import one_thread
 from paperlib.clustering.problem import Algorithm
-from paperlib.clustering.sweeping import quietly
+from paperlib.clustering.running import quietly
 from paperlib.indices.registry import Raised
 from paperlib.methodology import records
 from paperlib.methodology.design import Design

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from paperlib._engine import NOISE, Floats, Ints, Points
+from paperlib._engine import NOISE, Ints, Points
 from paperlib._engine.rows import nearest_of
 from paperlib.clustering import Candidate
-from paperlib.clustering.sweeping import by_size
+from paperlib.clustering.centres import centres_of
+from paperlib.clustering.running import by_size
 from paperlib.preparation import Data
-from paperlib.selection import tallies
 
 ROUND_CLUSTERS = 0.98  # the share of rows that lie nearest to their own cluster's centre
 BLOCK = 8192
@@ -42,9 +42,8 @@ def label_all_rows(
     if sampled and (centres := centres_if_round(candidate, compared)):
         first_codes = nearest_of(centres, rows, everything.X)[1].astype(np.int32)
         names = candidate.labels[np.unique(candidate.codes, return_index=True)[1]]
-        labeller = Labeller(
-            _centres(everything.X, first_codes), names[np.unique(first_codes)], rows
-        )
+        centres = Points(centres_of(everything.X, first_codes), "euclidean")
+        labeller = Labeller(centres, names[np.unique(first_codes)], rows)
         labels = labeller(everything.X)
     else:
         labels = np.empty(everything.n, candidate.labels.dtype)
@@ -66,13 +65,7 @@ def centres_if_round(candidate: Candidate, points: Points) -> Points | None:
     coordinates = points.metric == "euclidean" and isinstance(points.X, np.ndarray)
     if not coordinates or candidate.codes.min() == NOISE:
         return None
-    centres = _centres(points.X, candidate.codes)
+    centres = Points(centres_of(points.X, candidate.codes), "euclidean")
     right = nearest_of(centres, points.ids, points.X)[1] == candidate.codes
     by_cluster = np.bincount(candidate.codes, right) / np.bincount(candidate.codes)
     return centres if min(right.mean(), by_cluster.mean()) >= ROUND_CLUSTERS else None
-
-
-def _centres(X: Floats, codes: NDArray[np.int32]) -> Points:
-    sizes = np.bincount(codes)
-    totals = tallies.sums(X, codes, len(sizes))
-    return Points(totals[sizes > 0] / sizes[sizes > 0, None], "euclidean")

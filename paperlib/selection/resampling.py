@@ -17,7 +17,7 @@ from paperlib.clustering.algorithms import kmeans
 from paperlib.clustering.candidate import Candidate
 from paperlib.clustering.problem import Algorithm, Problem
 from paperlib.clustering.restarts import compiled_kmeans
-from paperlib.clustering.sweeping import quietly, run_batch
+from paperlib.clustering.running import quietly, run_batch
 from paperlib.indices.registry import Raised
 from paperlib.preparation.tables import take_rows
 from paperlib.selection.criterion import Pool

@@ -7,16 +7,6 @@ from paperlib._engine.labels import cluster_sizes
 from paperlib._engine.runtime import kernel
 
 
-@kernel
-def sums(values: Floats, codes: Codes, K: int) -> Floats:
-    """Each column's sum over each cluster."""
-    totals = np.zeros((K, values.shape[1]))
-    for i in range(len(codes)):
-        for j in range(values.shape[1]):
-            totals[codes[i], j] += values[i, j]
-    return totals
-
-
 def squares_to_centres(X: Floats, centres: Floats, codes: Codes) -> tuple[Floats, Floats]:
     """Each point's squared distance to its own centre, and to the nearest other. X is centred."""
     own, other = _own_and_other(X @ centres.T, (centres**2).sum(axis=1), codes)

@@ -9,7 +9,7 @@ from matplotlib.colors import to_hex
 from paperlib._engine import Floats, Points
 from paperlib._engine.projection import project
 from paperlib._engine.runtime import one_thread
-from paperlib.clustering.sweeping import quietly
+from paperlib.clustering.running import quietly
 from paperlib.datasets import Dataset
 from paperlib.methodology.design import algorithms_of
 from paperlib.methodology.kmeans import problem_of_run

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from paperlib._engine import NOISE, Codes, Floats, Ints, Points
 from paperlib._engine.labels import noise_as_cluster
 from paperlib.clustering import Candidate
+from paperlib.clustering.centres import centres_of
 from paperlib.clustering.estimators import from_estimator
 from paperlib.clustering.problem import Problem
-from paperlib.selection import tallies
 from paperlib.selection.criterion import Criterion, Judgement, Pool
 from paperlib.selection.resampling import DEFAULT_ALGORITHMS, Refits, last_step, new_seed
 
@@ -86,7 +86,7 @@ def _log_within(X: Floats, codes: Codes) -> float:
     firsts = np.empty(len(sizes), np.int64)
     firsts[codes] = np.arange(len(codes))
     X = X - X[firsts][codes]  # so that a cluster of equal rows gives exactly 0
-    residuals = X - (tallies.sums(X, codes, len(sizes)) / sizes[:, None])[codes]
+    residuals = X - centres_of(X, codes)[codes]
     total = np.vdot(residuals, residuals)
     return float(np.log(total)) if total else -np.inf
 

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from paperlib._engine import NOISE, Codes, Ints, Points, count_clusters
 from paperlib.clustering import Candidate
-from paperlib.selection import tallies
+from paperlib.clustering.centres import centres_of
 from paperlib.selection.criterion import Criterion, Judgement, Pool
 from paperlib.selection.labelling import centres_if_round
 from paperlib.selection.resampling import DEFAULT_ALGORITHMS, Refits, last_step, overlaps, some_rows
@@ -70,8 +70,7 @@ def halves(n: int, rng: np.random.Generator) -> list[Ints]:
 
 
 def _nearest_centres(points: Points, train: Ints, codes: Codes, test: Ints) -> Codes:
-    sizes = np.bincount(codes)
-    centres = tallies.sums(points.X[train], codes, len(sizes)) / sizes[:, None]
+    centres = centres_of(points.X[train], codes)
     return np.asarray(cdist(points.X[test], centres, "sqeuclidean").argmin(axis=1), np.int32)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from paperlib._engine import Codes, Floats
-from paperlib.selection import tallies
+from paperlib.clustering.centres import centres_of
 from paperlib.selection.criteria.recommended.links import Links
 from paperlib.selection.criteria.recommended.structure import Structure
 
@@ -16,7 +16,7 @@ class Clusters:
         self.sizes = np.bincount(codes)
         self.K, self.shares = len(self.sizes), self.sizes / data.n
         self.together = self.shares @ self.shares  # the chance that two points share a cluster
-        self.centres = tallies.sums(data.X, codes, self.K) / self.sizes[:, None]
+        self.centres = centres_of(data.X, codes)
         norms = (self.centres**2).sum(axis=1)
         #: K × K squared distances between the centres
         self.apart: Floats = np.abs(norms[:, None] + norms - 2 * self.centres @ self.centres.T)

@@ -6,7 +6,8 @@ import numpy as np
 
 from paperlib._engine import Codes, Floats
 from paperlib._engine.runtime import kernel
-from paperlib.selection import tallies
+from paperlib.clustering.centres import cluster_sums
+from paperlib.clustering.mixture import mahalanobis_squares, quadratic_terms
 
 TAILS = 8  # degrees of freedom: few enough to shrug off outliers
 FARTHEST = 1e12  # a square at which densities do not yet vanish
@@ -25,11 +26,11 @@ class Mixture(NamedTuple):
 
 
 class Mixtures:
-    """Fits to the coordinates ``Y``. Their products make each fit two matrix multiplications."""
+    """Fits to the coordinates ``Y``."""
 
     def __init__(self, Y: Floats) -> None:
         self.Y = Y
-        self.terms = np.hstack([Y, (Y[:, :, None] * Y[:, None]).reshape(len(Y), -1)])
+        self.terms = quadratic_terms(Y)
         self.ridge = 1e-5 * np.diag(Y.var(axis=0))
         #: the mean log density under a single cluster
         self.baseline = self.fit(np.zeros(len(Y), np.int32)).log_likelihood
@@ -37,7 +38,7 @@ class Mixtures:
     def fit(self, codes: Codes) -> Mixture:
         """The mixture with these clusters."""
         (n, p), sizes = self.Y.shape, np.bincount(codes)
-        sums = tallies.sums(self.terms, codes, len(sizes))
+        sums = cluster_sums(self.terms, codes, len(sizes))
         centres = sums[:, :p] / sizes[:, None]
         scatter = sums[:, p:].reshape(-1, p, p) - sums[:, :p, None] * centres[:, None]
         # A small cluster borrows from the pooled covariance, or its own would be singular.
@@ -45,10 +46,7 @@ class Mixtures:
         covariances += self.ridge
         variances, axes = np.linalg.eigh(covariances)
         precisions = (axes / variances[:, None]) @ axes.transpose(0, 2, 1)
-        pulls = (precisions @ centres[..., None])[..., 0]
-        coefficients = np.hstack([-2 * pulls, precisions.reshape(-1, p * p)])
-        squares = self.terms @ coefficients.T
-        squares += (pulls * centres).sum(axis=1)
+        squares = mahalanobis_squares(self.terms, centres, precisions)
         peaks = np.log(sizes / n) - np.log(variances).sum(axis=1) / 2
         own_squares, own, total = _densities(squares, np.exp(peaks - peaks.max()), codes, TAILS + p)
         log_likelihood = np.log(total).mean() + peaks.max()
@@ -60,17 +58,17 @@ class Mixtures:
 @kernel
 def _densities(squares: Floats, peaks: Floats, codes: Codes, degree: int) -> Floats:
     """By point: its square and its density in its own cluster, and its density in all."""
-    found, base, power = np.zeros((3, len(codes))), np.empty(len(peaks)), np.empty(len(peaks))
-    for i in range(len(codes)):
-        for k in range(len(peaks)):
-            base[k] = 1 / (1 + min(abs(squares[i, k]), FARTHEST) / (TAILS - 2))
-            power[k] = peaks[k] * (np.sqrt(base[k]) if degree % 2 else 1.0)
+    n = len(codes)
+    found, base, power = np.zeros((3, n)), np.empty(n), np.empty(n)
+    for k in range(len(peaks)):
+        for i in range(n):
+            base[i] = 1 / (1 + min(abs(squares[k, i]), FARTHEST) / (TAILS - 2))
+            power[i] = peaks[k] * (np.sqrt(base[i]) if degree % 2 else 1.0)
         for _ in range(degree // 2):  # unlike pow, this runs on whole vectors
-            for k in range(len(peaks)):
-                power[k] *= base[k]
-        found[0, i], found[1, i], found[2, i] = (
-            abs(squares[i, codes[i]]),
-            power[codes[i]],
-            power.sum(),
-        )
+            for i in range(n):
+                power[i] *= base[i]
+        for i in range(n):
+            found[2, i] += power[i]
+            if codes[i] == k:
+                found[0, i], found[1, i] = abs(squares[k, i]), power[i]
     return found

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from paperlib.selection import tallies
+from paperlib.clustering.centres import cluster_sums
 from paperlib.selection.criteria.recommended.clusters import Clusters
 from paperlib.selection.criteria.recommended.profiles import profiles
 
@@ -18,7 +18,7 @@ def shapes(c: Clusters) -> dict[str, float]:
     inside = np.einsum("np,npa->an", Y - fit.centres[codes], longest[codes], order="C")
     squares = fit.squares + 1e-9
     moments = np.column_stack([np.sqrt(squares), squares, inside[0] ** 2 * inside[0]])
-    mean, mean_square, skew = tallies.sums(moments, codes, c.K).T / c.sizes
+    mean, mean_square, skew = cluster_sums(moments, codes, c.K).T / c.sizes
     widths = np.log(fit.variances).mean(axis=1) / 2
 
     # Fisher's line is the direction in which a cluster differs most from its nearest.
