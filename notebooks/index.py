@@ -22,9 +22,8 @@ recompute_family = False  # compute the family of drawings afresh, in about five
 # %% tags=["remove-input"]
 from paperlib.publishing import show
 from paperlib.reproduction import Comparison, Experiment, Family, display, figures, judge
-from paperlib.reproduction.ccr.comparison import tips_to
 from paperlib.reproduction.examples import figure_3
-from paperlib.reproduction.verdicts import MARKS, NOT_REPRODUCED, marked
+from paperlib.reproduction.verdicts import MARKS, PARTLY, REPRODUCED, marked
 
 papers = Experiment(seed, runs, long_runs)
 judged = judge(Family(recompute_family))
@@ -34,8 +33,7 @@ others = "; ".join(f"{word}, {tally[word]}" for word in MARKS if word in tally)
 right_k, best = (papers.totals(target).mean() for target in ("classical", "vi"))
 paper_right_k, paper_best = judged.published["gain"]
 ccr = Comparison(seed)
-neighbour = tips_to(ccr.readings.ahead)
-border = f", bordering on “{neighbour}”" if neighbour else ""
+readings = ccr.readings.verdict.value_counts()
 
 show.prose(f"""
 **Indices are better than their {{term}}`usual test <classical methodology>` suggests**, say
@@ -47,9 +45,10 @@ The paper has
 are mostly about single indices ({others}).
 
 **Eight indices combined, as {{term}}`CCR-CV`, beat any one of them**, say {{cite:t}}`kim2018`:
-{marked(ccr.verdict)}{border}. We could see only part of that paper, so we tried
-[{len(ccr.readings)} readings](ccr/comparison) of the rest on {len(ccr.data)} datasets. Under
-{(ccr.readings.verdict == NOT_REPRODUCED).sum()} of them the claim is not reproduced.
+{marked(ccr.verdict)} under {readings[ccr.verdict]} of [{readings.sum()} readings](ccr/comparison).
+We could see only part of that paper, and a reading is one way to fill in the rest. On our
+{len(ccr.data)} datasets, {readings.get(PARTLY, 0)} readings reproduce the claim partly, and
+{readings.get(REPRODUCED, "none")} in full.
 """)
 
 # %% tags=["remove-input"]

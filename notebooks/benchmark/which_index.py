@@ -7,16 +7,19 @@ full_benchmark = False  # run the benchmark of all indices afresh, in place of i
 
 # %% tags=["remove-input"]
 import os
+import sys
 
 import pandas as pd
-from standard import OUTSIDE, RECORDS, advice, benchmark
-from standard.advice import ANY, RECOVERED, TOLERATED
 
 import paperlib
 from paperlib import plots
 from paperlib.methodology.baselines import FIXED, RANDOM
-from paperlib.publishing import cache_folder, show
+from paperlib.publishing import SOURCES, cache_folder, show
 from paperlib.reproduction import published
+
+sys.path.append(str(SOURCES / "notebooks" / "benchmark"))  # a download has no package beside it
+from standard import OUTSIDE, RECORDS, advice, benchmark
+from standard.advice import ANY, RECOVERED, TOLERATED
 
 KINDS = {
     "separated": "Well separated, round clusters",

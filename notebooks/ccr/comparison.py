@@ -14,8 +14,9 @@ import pandas as pd
 import paperlib
 from paperlib.publishing import show
 from paperlib.reproduction import Comparison, verdicts
-from paperlib.reproduction.ccr.comparison import COVERAGE, LIKELY, RESAMPLES, SOLID
+from paperlib.reproduction.ccr.comparison import RESAMPLES
 from paperlib.reproduction.ccr.readings import OURS, SCORES, SHIFTS
+from paperlib.reproduction.verdicts import COVERAGE, LIKELY, SOLID
 from paperlib.selection import ccr_cv
 from paperlib.selection.ccr import MEMBERS
 
@@ -55,7 +56,7 @@ candidates, and so does each of its **members**, the eight indices that it combi
 
 # %% [markdown]
 # We vary four things that the two pages leave open. A **reading** is one answer to each question
-# below. We fixed the answers and the rule for the verdict before we ran the comparison.
+# below. We fixed the answers, and the rule for a reading's verdict, before we ran the comparison.
 #
 # 1. What is a good choice? Either one of high **similarity** to the true classes, by the adjusted
 #    Rand index, or one with the **right K**: as many clusters as there are classes.
@@ -141,16 +142,11 @@ if comparison.is_default:
     score, pool, shift, tie_breaker = kindest = readings.ahead.idxmax()
     best = readings.loc[kindest]
     show.prose(f"""
-    Over all readings the verdict is: {verdicts.marked(comparison.verdict)}.
-    Where the readings disagree, the claim "{verdicts.DEPENDS}" if any of them reproduces it, and is
-    "{verdicts.PARTLY}" otherwise. For this paper, "unpublished" means whatever lies beyond its
-    first two pages.
-
     The reading kindest to the paper is *{titles[score]}, {pool}, {shift}, {tie_breaker}*. There
     CCR-CV's lead is {best.lead:+.3f} ({best.low:+.3f} to {best.high:+.3f}), and it is ahead in
     {best.ahead:.1%} of draws. The best of {len(readings)} readings is flattered by luck.
     Another seed, and now and then the rounding of another processor, can move a share across a
-    threshold, and the overall verdict with it.
+    threshold, and that reading's verdict with it.
     """)
 
 # %% [markdown]

@@ -18,15 +18,13 @@ import matplotlib.pyplot as plt
 
 from paperlib.datasets import twelve_generated
 from paperlib.publishing import show
+from paperlib.reproduction import figures
 
 fig, axes = plt.subplots(3, 4, figsize=(7, 5.4), layout="constrained")
 for ax, data in zip(axes.flat, twelve_generated(seed), strict=True):
-    colours = [f"C{label}" if label >= 0 else "0.3" for label in data.labels]
-    ax.scatter(*data.X.T, c=colours, s=4, linewidths=0)
+    figures.scatter(ax, data.X, data.labels, size=4)
     ax.set_title(data.name, fontsize=11)
-    ax.set(xticks=[], yticks=[])
-    ax.set_aspect("equal", "datalim")
-show.figure(fig, "ccr-generated", "The generated datasets. Grey points belong to no cluster.")
+show.figure(fig, "ccr-generated", "The generated datasets. Grey crosses belong to no cluster.")
 
 # %% [markdown]
 # (real-datasets)=

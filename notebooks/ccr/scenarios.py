@@ -14,6 +14,7 @@ import pandas as pd
 import paperlib
 from paperlib.datasets import Dataset, liu_scenarios
 from paperlib.publishing import cache_folder, show
+from paperlib.reproduction import figures
 from paperlib.reproduction.ccr.comparison import range_of_k, read_scaled
 from paperlib.selection.ccr import MEMBERS
 
@@ -60,10 +61,8 @@ show.prose(f"""
 # %% tags=["remove-input"]
 fig, axes = plt.subplots(2, 3, figsize=(6.5, 4.2), layout="constrained")
 for ax, scenario in zip(axes.flat, scenarios, strict=False):
-    colours = [f"C{label}" if label >= 0 else "0.3" for label in scenario.labels]
-    ax.scatter(*scenario.X.T, c=colours, s=4, linewidths=0)
-    ax.set(title=f"{scenario.name}, K = {scenario.n_clusters}", xticks=[], yticks=[])
-    ax.set_aspect("equal", "datalim")
+    figures.scatter(ax, scenario.X, scenario.labels, size=4)
+    ax.set_title(f"{scenario.name}, K = {scenario.n_clusters}")
 axes.flat[-1].remove()
 show.figure(fig, "ccr-scenarios", "The first draw of each scenario. Noise is grey.")
 

@@ -10,12 +10,16 @@ seed = 0  # seeds every random choice
 compare_designs = False  # whether to refit the recommended rule's alternatives, which takes minutes
 
 # %% tags=["hide-input"]
+import sys
+
 import pandas as pd
+
+from paperlib.publishing import SOURCES, show
+from paperlib.selection.criteria.recommended.network import shipped
+
+sys.path.append(str(SOURCES / "notebooks" / "recommended"))  # a download has no package beside it
 from training import RECORDS, corpus, learning, validation
 from training.families import FAMILIES
-
-from paperlib.publishing import show
-from paperlib.selection.criteria.recommended.network import shipped
 
 examples = corpus.load()
 problems = examples.drop_duplicates(learning.PROBLEM)

@@ -2,11 +2,15 @@
 # # How well it chooses
 
 # %% tags=["hide-input"]
+import sys
+
 import pandas as pd
-from training import RECORDS
 
 import paperlib
-from paperlib.publishing import show
+from paperlib.publishing import SOURCES, show
+
+sys.path.append(str(SOURCES / "notebooks" / "recommended"))  # a download has no package beside it
+from training import RECORDS
 
 KINDS = {
     "table": "Tables",

@@ -15,17 +15,20 @@ k_max: int = None  # the most clusters in the paper's experiment; None is √n
 recompute_family = False  # compute the family of drawings afresh, in about five minutes
 
 # %% tags=["remove-input"]
+import sys
 from collections import defaultdict
 
 import pandas as pd
 from scipy.stats import binom
 
-from paperlib.publishing import show
+from paperlib.publishing import SOURCES, show
 from paperlib.reproduction import Experiment, Family, cell_tests, display, published
-from paperlib.reproduction.accounting import AGREES, OTHER_VERSION, UNEXPLAINED, VARIANT, account
 from paperlib.reproduction.cells import LEVEL, p_value
 from paperlib.reproduction.family import screen_variants
 from paperlib.reproduction.narrowing import Version
+
+sys.path.append(str(SOURCES / "notebooks" / "reproduction"))  # a download has no package beside it
+from accounting import AGREES, OTHER_VERSION, UNEXPLAINED, VARIANT, account
 
 settings = seed, runs, long_runs, datasets, indices, scaling, kmeans_init, k_min, k_max
 experiment = Experiment(*settings, algorithms=algorithms)

@@ -10,14 +10,17 @@ import pandas as pd
 from paperlib.publishing import show
 from paperlib.reproduction import Family, display, judge, published
 from paperlib.reproduction.claims import CLAIMS
-from paperlib.reproduction.judging import COVERAGE, EXPERIMENTS, LIKELY, SOLID
+from paperlib.reproduction.judging import EXPERIMENTS
 from paperlib.reproduction.narrowing import RUNS
 from paperlib.reproduction.verdicts import (
+    COVERAGE,
     DEPENDS,
+    LIKELY,
     MARKS,
     NOT_REPRODUCED,
     PARTLY,
     REPRODUCED,
+    SOLID,
     marked,
 )
 
@@ -85,7 +88,7 @@ one dataset gaining 58.8%. In Tables 2 and 4 the largest gain is {gains.max():.1
 ## The rule
 
 Each published count comes from ten random runs of k-means, so even the authors' code would print
-other numbers a second time. For each version we make {RUNS} runs on each dataset, and deal out
+other numbers a second time. For each version we make {RUNS} runs on each dataset, and resample
 {EXPERIMENTS} experiments of ten. A conclusion *holds for a version* if it does in at least
 {LIKELY:.0%} of them. A published figure *fits* if it lies in the central {COVERAGE:.0%} of all the
 experiments. The first verdict that applies is given:

@@ -25,7 +25,7 @@ from paperlib.methodology.failures import list_failures, only_errors, stop_if_br
 from paperlib.methodology.partitions import spot_checks
 from paperlib.methodology.records import COLUMNS, GIVEN, LEFT_OUT, REFERENCE, direction, with_notes
 from paperlib.methodology.results import Results
-from paperlib.methodology.sources import PreparedDataset, add_given, prepare
+from paperlib.methodology.sources import PreparedDataset, add_given, naming, prepare
 from paperlib.methodology.study import Study
 from paperlib.methodology.tasks import Task, finish
 
@@ -180,10 +180,8 @@ def _check(design: Design, prepared: list[PreparedDataset]) -> None:
     check_distinct("columns", [*COLUMNS, LEFT_OUT, "scaling", *factors, *scored])
     check_distinct("algorithms", [*design.algorithms, GIVEN, REFERENCE])
     for data in prepared:
-        try:
+        with naming(data.name):
             _check_dataset(design, data)
-        except ValueError as error:
-            raise ValueError(f"Dataset {data.name}: {error}") from None
 
 
 def _check_dataset(design: Design, data: PreparedDataset) -> None:
@@ -191,8 +189,9 @@ def _check_dataset(design: Design, data: PreparedDataset) -> None:
         raise ValueError("it has no partitions, and there is no algorithm.")
     if REFERENCE in data.given and not design.pool:
         raise ValueError("with pool=False, the reference would compete with nothing.")
-    for reference in data.references if design.reference_noise == "drop" else ():
-        check_reference(reference)
+    if design.reference_noise == "drop":
+        for reference in data.references:
+            check_reference(reference)
     for algorithm in design.algorithms.values():
         algorithm.check(data.points.n, data.points.metric)
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from paperlib._files import atomic
 from paperlib._files.writing import as_text
-from paperlib.methodology.failures import KEYS, count_errors, only_errors
+from paperlib.methodology.failures import KEYS, RAISED, count_errors, only_errors
 from paperlib.methodology.pools import DIGITS, STATISTICS
 
 Cell = tuple[int, str]  # a row's position and a column's name
@@ -29,7 +29,7 @@ def export_study(
             summary = summary.astype(dict.fromkeys(["wins", "ties", "losses"], "Int64"))
             starred = [(row, "mean") for row in summary.index[summary["p_holm"] < alpha]]
         if len(errors):  # a failed algorithm or measure bears on every index
-            shared = errors["cause"] != "index raised"
+            shared = errors["cause"] != RAISED["index"]
             own = (errors[shared | (errors["index"] == name)] for name in summary["index"])
             summary["errors"] = list(map(count_errors, own))
         bold = [(row, "mean") for row in _best(summary["mean"], statistic)]

@@ -8,7 +8,9 @@ import pandas as pd
 from paperlib.methodology.records import has_raised, reason
 
 KEYS = ["dataset", "run", "candidate"]
+# The causes of a failure
 NO_VALUE = "no value"
+RAISED = {stage: f"{stage} raised" for stage in ("algorithm", "index", "measure")}
 
 
 def list_failures(
@@ -24,9 +26,7 @@ def list_failures(
             table = records.loc[rows, KEYS].assign(
                 index=records["algorithm"][rows] if stage == "algorithm" else column,
                 reason=records[reason(column)][rows],
-                cause=has_raised(records, column)[rows].map(
-                    {True: f"{stage} raised", False: NO_VALUE}
-                ),
+                cause=has_raised(records, column)[rows].map({True: RAISED[stage], False: NO_VALUE}),
             )
             tables.append(table)
     none = pd.DataFrame(columns=[*KEYS, "index", "reason", "cause"])
@@ -46,7 +46,8 @@ def stop_if_broken(records: pd.DataFrame, errors: pd.DataFrame) -> None:
     """Refuse to go on with an algorithm, index or measure that has only ever raised."""
     made = records[~has_raised(records, "candidate")]
     working = {*made["algorithm"], *made.columns[made.notna().any()]}
-    for _, error in errors[~errors["index"].isin(working)].head(1).iterrows():
+    if len(broken := errors[~errors["index"].isin(working)]):
+        error = broken.iloc[0]
         raise ValueError(
             f"{error['index']} raised on every call, so the study stopped. On {error['dataset']}, "
             f"for {error['candidate']}: {error['reason']}"

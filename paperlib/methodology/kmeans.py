@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -31,10 +32,10 @@ def paper_partitions(
     return {k: encode_labels(one_start_kmeans(X, k, stream(k), init)) for k in ks}
 
 
-def problem_of_run(points: Points, ks: list[int], run: int, seed: int) -> Problem:
+def problem_of_run(points: Points, table: Any, ks: list[int], run: int, seed: int) -> Problem:
     """What every algorithm is given in one run."""
     stream = random_stream(points.X, run, seed)
-    return Problem(points, points.X, ks, int(stream(0).integers(2**31)), stream)
+    return Problem(points, table, ks, int(stream(0).integers(2**31)), stream)
 
 
 def random_stream(X: Floats, run: int, seed: int) -> Callable[[int], np.random.Generator]:

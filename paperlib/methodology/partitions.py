@@ -22,7 +22,7 @@ NO_LABELS = np.empty(0, np.int32)
 
 def cluster(algorithm: Algorithm, problems: Problems) -> pd.DataFrame:
     """A row for each run and setting. Without randomness, one run serves for all."""
-    fitted = list(problems)[: None if algorithm.random else 1]
+    fitted = list(problems) if algorithm.random else [min(problems)]
     found: dict[int, list[Outcome]] = {run: [] for run in fitted}
     jobs = []
     for run in fitted:

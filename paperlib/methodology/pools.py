@@ -115,6 +115,7 @@ class Pools:
         both = (self.loss(target) == 0) & (self.loss("classical") == 0)
         return np.asarray(~np.logical_or.reduceat(both, self.starts))
 
+    @lazy
     def first_alike(self) -> list[int]:
         """For each index, the first one that picks and ranks as it does."""
         ranks = self._ranks(self.merits)

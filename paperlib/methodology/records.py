@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from paperlib._engine import Codes, Points, count_clusters
+from paperlib._engine import Codes, count_clusters
 from paperlib.clustering.candidate import Labels
 from paperlib.indices.registry import Raised
 from paperlib.measures import similarity_table, without_noise
@@ -57,12 +57,11 @@ def describe(pools: list[Pool], true_k: int, references: tuple[Codes, ...]) -> C
 
 def index_values(pools: list[Pool], criteria: list[Criterion], noise: str) -> Columns:
     """Each criterion's column, with its notes. The pools share their distances."""
-    points: Points = pools[0].points
     labels = [Labels.of(each) for pool in pools for each in pool.candidates]
     groups = np.repeat(range(len(pools)), [len(pool.candidates) for pool in pools])
     table = pd.DataFrame(index=range(len(labels)))
     if indices := [index for each in criteria for index in each.indices]:
-        table = score_table(points, labels, indices, noise=noise, groups=groups.tolist())
+        table = score_table(pools[0].points, labels, indices, noise=noise, groups=groups.tolist())
     reasons = table.attrs.pop("reasons", {})  # pandas would copy them into every slice
 
     columns: Columns = {}

@@ -1,7 +1,8 @@
 """A study's datasets: loaded from wherever they are, scaled, and checked."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from math import isqrt
 from pathlib import Path
@@ -34,13 +35,13 @@ SUITES = {
 PAPER_SCALING = "minmax"
 
 
-class Source(NamedTuple):
-    """A dataset as it was given. Unlike a `Dataset`, it may be sparse or hold gaps and text."""
+class _Pair(NamedTuple):
+    """The user's ``(X, labels)``. Unlike a `Dataset`, it may be sparse or hold gaps and text."""
 
     name: str
     X: Any
     references: tuple[Codes, ...]
-    true_k: int
+    n_clusters: int
     factors: dict[str, Any]
 
 
@@ -61,17 +62,16 @@ class PreparedDataset(NamedTuple):
 def prepare(datasets: Any, scaling: str, k: Any, metric: str | None) -> list[PreparedDataset]:
     """Every dataset that the user's argument stands for."""
     if datasets is None:
-        datasets, scaling = library.PAPER_DATASETS, PAPER_SCALING if scaling == "auto" else scaling
+        datasets = library.PAPER_DATASETS
+        scaling = PAPER_SCALING if scaling == "auto" else scaling
     k = list(k) if isinstance(k, Iterable) else k
     prepared = []
     for position, (title, spec) in enumerate(named_items(datasets), 1):
         found = _load(spec, f"dataset {position}")
         for data in found:
-            name = f"{title}/{data.name}" if title and len(found) > 1 else title or data.name
-            try:
-                prepared.append(_prepare(data._replace(name=name), scaling, k, metric))
-            except ValueError as error:
-                raise ValueError(f"Dataset {name}: {error}") from None
+            name = f"{title}/{data.name}" if title and len(found) > 1 else title or str(data.name)
+            with naming(name):
+                prepared.append(_prepare(name, data, scaling, k, metric))
     check_distinct("datasets", [each.name for each in prepared])
     return prepared
 
@@ -89,16 +89,26 @@ def add_given(prepared: list[PreparedDataset], partitions: Any, reference: bool)
     for name, labels in (partitions or {}).items():
         if (data := by_name.get(str(name))) is None:
             raise ValueError(f"There are partitions of {name!r}, which is not among the datasets.")
-        try:
+        with naming(name):
             candidates = as_candidates(labels, data.table, data.points.n)
-        except ValueError as error:
-            raise ValueError(f"Dataset {name}: {error}") from None
         data.given[GIVEN] = [replace(each, name=str(each.name)) for each in candidates]
-    for data in prepared if reference else ():
-        data.given[REFERENCE] = [Candidate(REFERENCE, data.references[0])]
+    if reference:
+        for data in prepared:
+            data.given[REFERENCE] = [Candidate(REFERENCE, data.references[0])]
 
 
-def _prepare(data: Source, scaling: str, k: Any, metric: str | None) -> PreparedDataset:
+@contextmanager
+def naming(dataset: str) -> Iterator[None]:
+    """Say which dataset a refusal is about."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"Dataset {dataset}: {error}") from None
+
+
+def _prepare(
+    name: str, data: Dataset | _Pair, scaling: str, k: Any, metric: str | None
+) -> PreparedDataset:
     preparation = Preparation(scaling, metric)
     points = Points(preparation.fit_transform(data.X), metric_name(metric))
     if (labelled := len(data.references[0])) != points.n:
@@ -106,11 +116,11 @@ def _prepare(data: Source, scaling: str, k: Any, metric: str | None) -> Prepared
     if k is None:
         k = range(2, max(2, isqrt(points.n)) + 1)
     return PreparedDataset(
-        data.name,
+        name,
         points,
         as_table(data.X),
         data.references,
-        data.true_k,
+        data.n_clusters,
         cluster_counts(points, k(points.n) if callable(k) else k),
         data.factors,
         preparation.scaling + (", reduced" if preparation.reduction else ""),
@@ -118,19 +128,12 @@ def _prepare(data: Source, scaling: str, k: Any, metric: str | None) -> Prepared
     )
 
 
-def _load(spec: Any, default_name: str) -> list[Source]:
-    if isinstance(spec, tuple) and len(spec) == 2 and not isinstance(spec[0], str | os.PathLike):
-        check_aligned(*spec)
-        labels = encode_labels(spec[1])
-        return [Source(default_name, spec[0], (labels,), count_clusters(labels), {})]
-    return [
-        Source(str(each.name), each.X, each.references, each.n_clusters, each.factors)
-        for each in _datasets(spec)
-    ]
-
-
-def _datasets(spec: Any) -> list[Dataset]:
+def _load(spec: Any, default_name: str) -> Sequence[Dataset | _Pair]:
     match spec:
+        case tuple((X, given)) if not isinstance(X, str | os.PathLike):
+            check_aligned(X, given)
+            labels = encode_labels(given)
+            return [_Pair(default_name, X, (labels,), count_clusters(labels), {})]
         case Dataset():
             return [spec]
         case str() if spec in SUITES:

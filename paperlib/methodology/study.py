@@ -14,7 +14,7 @@ from paperlib.measures import MEASURES
 from paperlib.methodology import statistics
 from paperlib.methodology.baselines import FIXED, RANDOM, fixed_choice, random_pick
 from paperlib.methodology.export import export_study
-from paperlib.methodology.failures import count_errors, list_failures, only_errors
+from paperlib.methodology.failures import RAISED, count_errors, list_failures, only_errors
 from paperlib.methodology.pools import DIGITS, Pools
 from paperlib.methodology.records import COLUMNS, LEFT_OUT, has_raised, with_notes
 from paperlib.selection.criteria import CRITERIA
@@ -117,8 +117,8 @@ class Study:
         In this study they agree on at least 99% of their picks, and of the candidates' ranks. Tests
         count them once.
         """
-        names = list(self.indices)
-        return {names[i]: names[first] for i, first in enumerate(self._alike) if first != i}
+        names, firsts = list(self.indices), self._pools.first_alike
+        return {names[i]: names[first] for i, first in enumerate(firsts) if first != i}
 
     def only(self, indices: Iterable[str]) -> "Study":
         """The same study with fewer indices, as for a test or a figure of the leading few."""
@@ -226,7 +226,7 @@ class Study:
         table = scores.groupby(levels, sort=False).apply(ranking) if levels else ranking(scores)
         names = table.index.get_level_values("index")
         if len(self._errors):
-            counts = self._errors.query("cause == 'index raised'")["index"].value_counts()
+            counts = self._errors["index"][self._errors["cause"] == RAISED["index"]].value_counts()
             table["errors"] = counts.reindex(names, fill_value=0).to_numpy()
         if duplicates := self.duplicates:
             table["same_as"] = [duplicates.get(name, "") for name in names]
@@ -285,9 +285,8 @@ class Study:
         """Write each statistic's table and summary as CSV and as LaTeX, and return the paths.
 
         LaTeX has the best in bold. With a ``control``, the summaries hold the counts and the
-        corrected p of `compare`, and a star marks one below ``alpha``.
-        If anything raised an exception, every
-        table has a column ``errors``, and `failures` is written too.
+        corrected p of `compare`, and a star marks one below ``alpha``. If anything raised an
+        exception, every table has a column ``errors``, and `failures` is written too.
         """
         return export_study(self, Path(folder).expanduser(), target, by, control, alpha)
 
@@ -302,10 +301,6 @@ class Study:
     @lazy
     def _errors(self) -> pd.DataFrame:
         return only_errors(self.failures)
-
-    @lazy
-    def _alike(self) -> list[int]:
-        return self._pools.first_alike()
 
     def _marked(self, table: pd.DataFrame) -> pd.DataFrame:
         if self._errors.empty:
@@ -326,10 +321,7 @@ class Study:
         """For each name, its value in every pool."""
         records, names = self._pools.records, [by] if isinstance(by, str) else by
         scored = with_notes(["candidate", *self.indices, *self.measures])
-        options = [
-            *self._keys,
-            *(c for c in records if c not in {*COLUMNS, *scored}),
-        ]
+        options = [*self._keys, *records.columns.difference([*COLUMNS, *scored], sort=False)]
         if "algorithm" in names and "algorithm" not in options:
             raise ValueError(
                 "The algorithms were pooled. Evaluate with pool=False to tell them apart."

@@ -57,10 +57,7 @@ def finish(design: Design, task: Task) -> Task:
 def _finish(design: Design, task: Task) -> Task:
     data = task.data
     points = copy(data.points)  # what it caches is freed with the task
-    problems = {
-        run: replace(problem_of_run(points, data.ks, run, design.seed), table=data.table)
-        for run in task.runs
-    }
+    problems = {r: problem_of_run(points, data.table, data.ks, r, design.seed) for r in task.runs}
     made = {
         name: cluster(algorithm, problems)
         for name, algorithm in design.algorithms.items()

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from paperlib.methodology import Study
 
 SCALE_HEIGHT = 0.3  # inches above the axis, which clears its numbers
+POINTS_PER_INCH = 72
+TALL = 30  # rows, beyond which both ends cannot be seen at once
+DARK = 0.45  # the brightness below which a cell needs white text
 
 
 def ranking(
@@ -48,7 +51,7 @@ def ranking(
     ax.set_yticks(rows, _labels(study, table.index), parse_math=False)
     ax.set(xlabel=f"Mean {statistic}", ylim=(len(table) - 0.5, -0.5), axisbelow=True)
     ax.grid(alpha=0.25)
-    ax.tick_params(labeltop=len(table) > 30)  # too tall to see both ends at once
+    ax.tick_params(labeltop=len(table) > TALL)
     return ax
 
 
@@ -76,7 +79,7 @@ def by_factor(
     values = table.to_numpy()
     image = ax.imshow(values, "Oranges" if statistic == "regret" else "Oranges_r", aspect="auto")
     for (row, column), value in np.ndenumerate(values):
-        ink = "white" if np.mean(image.to_rgba(np.array([value]))[0, :3]) < 0.45 else "black"
+        ink = "white" if np.mean(image.to_rgba(np.array([value]))[0, :3]) < DARK else "black"
         ax.text(column, row, f"{value:.2f}", color=ink, ha="center", va="center", size="small")
     levels = [", ".join(map(str, x)) if isinstance(x, tuple) else str(x) for x in table.columns]
     ax.xaxis.tick_top()
@@ -129,14 +132,14 @@ def critical_difference(
     ax.plot(ends, [1, 1], "|-", color="C1", transform=above, clip_on=False, label="scale")
     ax.set_xlim(right=max(ax.get_xlim()[1], ends[1]))
     title = f"Mean rank; the critical difference is {difference:.2f}"
-    ax.set_title(title, size="medium", y=1, pad=72 * SCALE_HEIGHT + 10)
+    ax.set_title(title, size="medium", y=1, pad=POINTS_PER_INCH * SCALE_HEIGHT + 10)
     return ax
 
 
 def _labels(study: "Study", names: Iterable[str]) -> list[str]:
     """Each index with its duplicates, and a dagger if one raised."""
     raised = set(study.failures.query("cause == 'index raised'")["index"])
-    shown = {name: name + "†" * (name in raised) for name in [*study.indices, *names]}
+    shown = {name: f"{name}†" if name in raised else name for name in [*study.indices, *names]}
     for duplicate, name in study.duplicates.items():
         shown[name] += f" = {shown[duplicate]}"
     return [shown[name] for name in names]

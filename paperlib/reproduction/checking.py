@@ -1,7 +1,6 @@
 """The reproduction check: has anything moved since the results were recorded?"""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 
@@ -14,8 +13,8 @@ from paperlib.reproduction.experiment import FAILURES, tabulate
 from paperlib.reproduction.family import Family, run_indices
 from paperlib.reproduction.judging import judge
 
-RECORDED_TABLES = Path(__file__).with_name("data") / "recorded_tables.csv"
-RECORDED_VERDICTS = RECORDED_TABLES.with_name("recorded_verdicts.csv")
+RECORDED_TABLES = published.DATA / "recorded_tables.csv"
+RECORDED_VERDICTS = published.DATA / "recorded_verdicts.csv"
 TOLERANCE = "one k-means run may end otherwise, moving the counts of one dataset by 1"
 SLICE = 10  # runs
 HALF = 50  # percent
@@ -54,8 +53,8 @@ def check() -> Report:
     another processor, so the counts of a single dataset may be off by 1. The verdicts rest on the
     record of the family of drawings, so a slice of that is computed again too.
 
-    It also fails if CCR-CV's lead or verdict on the 2018 paper's test (see `Comparison`)
-    has moved by more than rounding can explain.
+    It also fails if CCR-CV's lead or verdicts on the 2018 paper's test (see `Comparison`)
+    have moved by more than rounding can explain.
 
     Examples
     --------

@@ -1,252 +1,240 @@
-"""The paper's checkable claims.
+"""The paper's checkable claims, a function each. Its docstring states the claim in the book.
 
 Each condition was fixed before its claim was first judged. Changing one to move a verdict would
 empty the verdicts of meaning.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
 
 import pandas as pd
 
 from paperlib.datasets import PAPER_DATASETS, SYNTHETIC
-from paperlib.reproduction.evidence import Evidence
+from paperlib.reproduction.evidence import Evidence, Names, side_by_side
 from paperlib.reproduction.published import INDICES, MEASURES, REAL, RUNS
 
 WELL_ABOVE = 10  # percentage points: about half of the published gain
-ALL_RUNS = RUNS * len(PAPER_DATASETS)
 
 CALINSKI, C_INDEX, GAMMA, G_PLUS, DAVIES, MCCLAIN, DUNN = INDICES
 TIED = [C_INDEX, GAMMA, DUNN]
-TOP_FIVE, LAST_TWO = [CALINSKI, C_INDEX, GAMMA, G_PLUS, DUNN], [DAVIES, MCCLAIN]
-DISCS = ["Spheres", "Noisy", "Density", "Size", "3x3"]
-ALIKE = ["jaccard", "fowlkes_mallows", "adjusted_rand"]  # the measures that section 7.3 groups
-BEST_THREE, NEXT_TWO = [CALINSKI, C_INDEX, GAMMA], [G_PLUS, DUNN]
+
+#: For each experiment: whether the conclusion holds, and the figures that the paper gives for it.
+Finding = tuple[pd.Series, dict[str, pd.Series]]
+Test = Callable[[Evidence], Finding]
 
 
-@dataclass(frozen=True)
-class Claim:
-    """A conclusion of the paper, the figures it gives for it, and when it counts as holding."""
+class Claim(NamedTuple):
+    """A conclusion of the paper, and when it counts as holding."""
 
     section: str
     statement: str
-    figures: dict[str, Callable[[Evidence], pd.Series]]
     condition: str
-    holds: Callable[[Evidence], pd.Series]
-    main: bool = False  # one of the conclusions for which the paper was written
+    test: Test
+    main: bool  # one of the conclusions for which the paper was written
 
 
-CLAIMS = {
-    "gain": Claim(
-        "7.2",
-        "Indices find a good partition more often than the right number of clusters",
-        {
-            "Success (%), classical": lambda e: e.percent("classical"),
-            "Success (%), VI": lambda e: e.percent("vi"),
-        },
-        f"mean success gains {WELL_ABOVE} points or more",
-        lambda e: e.gain("vi") >= WELL_ABOVE,
-        main=True,
-    ),
-    "assumption": Claim(
-        "7.2",
-        "The partition with the right number of clusters is usually not the best one",
-        {"Runs in which it is not, of 100": lambda e: e.failures},
-        "the assumption fails in more than 50 runs",
-        lambda e: e.failures > ALL_RUNS / 2,
-        main=True,
-    ),
-    "real_data": Claim(
-        "8",
-        "The real datasets gain most",
-        {
-            "Success (%), classical": lambda e: e.percent("classical", REAL),
-            "Success (%), VI": lambda e: e.percent("vi", REAL),
-        },
-        "they gain more points than the synthetic ones",
-        lambda e: e.gain("vi", REAL) > e.gain("vi", SYNTHETIC),
-    ),
-    "every_measure": Claim(
-        "7.3",
-        "Success rises under all five similarity measures",
-        {"Smallest gain, in points": Evidence.smallest_gain},
-        f"each gains {WELL_ABOVE} points or more",
-        lambda e: e.smallest_gain() >= WELL_ABOVE,
-    ),
-    "measure_effect": Claim(
-        "8",
-        "The choice of measure matters little",
-        {"Widest gap, in points": Evidence.gap_between_measures},
-        f"the five means lie less than {WELL_ABOVE} points apart",
-        lambda e: e.gap_between_measures() < WELL_ABOVE,
-    ),
-    "ranking": Claim(
-        "7.3",
-        "The two methodologies rank the indices differently",
-        {"Measures under which they do, of 5": Evidence.measures_that_reorder},
-        "under each measure, some pair of indices changes order",
-        lambda e: e.measures_that_reorder() == len(MEASURES),
-        main=True,
-    ),
-    "winner": Claim(
-        "7.2",
-        "First place passes from Calinski-Harabasz to C-Index and Gamma",
-        {
-            "Lead of Calinski-Harabasz in Table 2": lambda e: e.lead("classical", [CALINSKI]),
-            "Lead of C-Index and Gamma in Table 4": lambda e: e.lead("vi", [C_INDEX, GAMMA]),
-        },
-        "Calinski-Harabasz leads Table 2, and the other two lead Table 4",
-        lambda e: (e.lead("classical", [CALINSKI]) > 0) & (e.lead("vi", [C_INDEX, GAMMA]) > 0),
-    ),
-    "tie": Claim(
-        "7.1",
-        "The classical methodology cannot tell C-Index, Gamma and Dunn apart",
-        {"Runs where they differ": lambda e: e.tie_broken},
-        "the three succeed in exactly the same runs",
-        lambda e: e.tie_broken == 0,
-    ),
-    "tie_broken": Claim(
-        "7.2",
-        "The alternative puts Dunn behind C-Index and Gamma",
-        {"Their lead over Dunn in Table 4": lambda e: e.lead("vi", [C_INDEX, GAMMA], [DUNN])},
-        "both beat Dunn under VI",
-        lambda e: e.lead("vi", [C_INDEX, GAMMA], [DUNN]) > 0,
-    ),
-    "g_plus": Claim(
-        "8",
-        "G(+) drops in the ranking",
-        {
-            "Place, classical": lambda e: e.place("classical", G_PLUS),
-            "Place, VI": lambda e: e.place("vi", G_PLUS),
-        },
-        "more indices beat it under VI",
-        lambda e: e.place("vi", G_PLUS) > e.place("classical", G_PLUS),
-    ),
-    "mcclain_rao": Claim(
-        "7.2",
-        "McClain-Rao fails under both methodologies",
-        {"Successes, of 200": lambda e: (e.totals("classical") + e.totals("vi"))[MCCLAIN]},
-        "it comes last in Tables 2 and 4",
-        lambda e: e.measures_with_lead([*TOP_FIVE, DAVIES], [MCCLAIN], ["classical", "vi"]) == 2,
-    ),
-    "last_two": Claim(
-        "7.3",
-        "Davies-Bouldin joins McClain-Rao at the bottom under every measure",
-        {
-            "Measures under which it does, of 5": lambda e: e.measures_with_lead(
-                TOP_FIVE, LAST_TWO, MEASURES
-            )
-        },
-        "the other five beat both, under each measure",
-        lambda e: e.measures_with_lead(TOP_FIVE, LAST_TWO, MEASURES) == len(MEASURES),
-    ),
-    "lucky_guesses": Claim(
-        "7.2",
-        "Some classical successes are lucky guesses",
-        {
-            "Calinski-Harabasz's fall from Table 2 to Table 4 on T&U and Iris": lambda e: (
-                e.lucky_guesses("T&U", "Iris")[CALINSKI]
-            ),
-            "G(+)'s fall on Ecoli": lambda e: e.lucky_guesses("Ecoli")[G_PLUS],
-        },
-        "some index scores less under VI on some dataset",
-        lambda e: e.most_lucky_guesses() > 0,
-    ),
-    "discs": Claim(
-        "7.1",
-        "Most classical successes are on the five datasets made of discs",
-        {"Their share (%)": lambda e: e.share_on(DISCS)},
-        "more than three quarters are",
-        lambda e: e.share_on(DISCS) > 75,
-    ),
-    "c_index_gains": Claim(
-        "7.2",
-        "C-Index gains on nearly every dataset",
-        {"Datasets on which it gains, of 10": lambda e: e.datasets_with_gain(C_INDEX)},
-        "it gains on most of them",
-        lambda e: e.datasets_with_gain(C_INDEX) > len(PAPER_DATASETS) / 2,
-    ),
-    "real_tied": Claim(
-        "7.2",
-        "On real data, C-Index, Gamma and Dunn go from failure to success",
-        {
-            "Success (%), classical": lambda e: e.percent("classical", REAL, TIED),
-            "Success (%), VI": lambda e: e.percent("vi", REAL, TIED),
-        },
-        "they gain 35 points or more, half of the published gain",
-        lambda e: e.gain("vi", REAL, TIED) >= 35,
-    ),
-    "calinski_and_dunn": Claim(
-        "7.2",
-        "Calinski-Harabasz beats Dunn on synthetic data, and loses to it on real data",
-        {
-            "Its lead on synthetic data": lambda e: e.lead("vi", [CALINSKI], [DUNN], SYNTHETIC),
-            "Dunn's lead on real data": lambda e: e.lead("vi", [DUNN], [CALINSKI], REAL),
-        },
-        "both leads are positive under VI",
-        lambda e: (
-            (e.lead("vi", [CALINSKI], [DUNN], SYNTHETIC) > 0)
-            & (e.lead("vi", [DUNN], [CALINSKI], REAL) > 0)
-        ),
-    ),
-    "g_plus_real": Claim(
-        "7.2",
-        "G(+) never finds the best partition of real data",
-        {"Successes, of 30": lambda e: e.totals("vi", REAL)[G_PLUS]},
-        "it has no success there under VI",
-        lambda e: e.totals("vi", REAL)[G_PLUS] == 0,
-    ),
-    "groups": Claim(
-        "7.3",
-        "Jaccard, Fowlkes-Mallows and modified Rand put Calinski-Harabasz, C-Index and Gamma"
-        " above G(+) and Dunn",
-        {
-            "Success (%) of the three": lambda e: e.percent_over(ALIKE, BEST_THREE),
-            "Success (%) of the two": lambda e: e.percent_over(ALIKE, NEXT_TWO),
-        },
-        "each of the three beats both, under each of these measures",
-        lambda e: e.measures_with_lead(BEST_THREE, NEXT_TWO, ALIKE) == len(ALIKE),
-    ),
-    "dunn_under_vi": Claim(
-        "7.3",
-        "VI is kinder to Dunn than the other measures are",
-        {"Successes above its next best": lambda e: e.rise(DUNN, "vi").min(axis=1)},
-        "Dunn scores more under VI than under any other",
-        lambda e: e.rise(DUNN, "vi").min(axis=1) > 0,
-    ),
-    "rand": Claim(
-        "7.3",
-        "Rand lifts G(+) and lowers Calinski-Harabasz",
-        {
-            "G(+) above its next best": lambda e: e.rise(G_PLUS, "rand").min(axis=1),
-            "Calinski-Harabasz below its next worst": lambda e: (
-                -e.rise(CALINSKI, "rand").max(axis=1)
-            ),
-        },
-        "of the five measures, Rand is the best for the one and the worst for the other",
-        lambda e: (
-            (e.rise(G_PLUS, "rand") > 0).all(axis=1) & (e.rise(CALINSKI, "rand") < 0).all(axis=1)
-        ),
-    ),
-    "single_linkage": Claim(
-        "3",
-        "Single linkage needs spare clusters to get Noisy right",
-        {"Clusters needed, or 225 if no cut is perfect": lambda e: e.linkage_k},
-        "its first perfect cut has more than 4 clusters",
-        lambda e: e.linkage_k > 4,
-    ),
-    "t_and_u": Claim(
-        "3",
-        "On T&U, k-means does better with three clusters than with two",
-        {"Runs in which it does, of 10": lambda e: e.three_beats_two},
-        "most runs at k = 3 have a lower VI than every run at k = 2",
-        lambda e: e.three_beats_two > RUNS / 2,
-    ),
-    "spheres": Claim(
-        "3",
-        "k-means can miss even four well-separated spheres",
-        {"Perfect runs, of 10": lambda e: e.spheres_found},
-        "at least one run at k = 4 is imperfect",
-        lambda e: e.spheres_found < RUNS,
-    ),
-}
+CLAIMS: dict[str, Claim] = {}
+
+
+def claim(section: str, condition: str, main: bool = False) -> Callable[[Test], Test]:
+    def register(test: Test) -> Test:
+        statement = " ".join(str(test.__doc__).split()).removesuffix(".")
+        CLAIMS[test.__name__] = Claim(section, statement, condition, test, main)
+        return test
+
+    return register
+
+
+def _under_both(e: Evidence, datasets: Names, indices: Names = INDICES) -> dict[str, pd.Series]:
+    return {
+        "Success (%), classical": e.percent("classical", datasets, indices),
+        "Success (%), VI": e.percent("vi", datasets, indices),
+    }
+
+
+@claim("7.2", f"mean success gains {WELL_ABOVE} points or more", main=True)
+def gain(e: Evidence) -> Finding:
+    """Indices find a good partition more often than the right number of clusters."""
+    return e.gain("vi") >= WELL_ABOVE, _under_both(e, PAPER_DATASETS)
+
+
+@claim("7.2", "the assumption fails in more than 50 runs", main=True)
+def assumption(e: Evidence) -> Finding:
+    """The partition with the right number of clusters is usually not the best one."""
+    all_runs = RUNS * len(PAPER_DATASETS)
+    return e.failures > all_runs / 2, {"Runs in which it is not, of 100": e.failures}
+
+
+@claim("8", "they gain more points than the synthetic ones")
+def real_data(e: Evidence) -> Finding:
+    """The real datasets gain most."""
+    return e.gain("vi", REAL) > e.gain("vi", SYNTHETIC), _under_both(e, REAL)
+
+
+@claim("7.3", f"each gains {WELL_ABOVE} points or more")
+def every_measure(e: Evidence) -> Finding:
+    """Success rises under all five similarity measures."""
+    smallest = side_by_side(map(e.gain, MEASURES)).min(axis=1)
+    return smallest >= WELL_ABOVE, {"Smallest gain, in points": smallest}
+
+
+@claim("8", f"the five means lie less than {WELL_ABOVE} points apart")
+def measure_effect(e: Evidence) -> Finding:
+    """The choice of measure matters little."""
+    means = side_by_side(map(e.percent, MEASURES))
+    gap = means.max(axis=1) - means.min(axis=1)
+    return gap < WELL_ABOVE, {"Widest gap, in points": gap}
+
+
+@claim("7.3", "under each measure, some pair of indices changes order", main=True)
+def ranking(e: Evidence) -> Finding:
+    """The two methodologies rank the indices differently."""
+    before, reordered = e.totals("classical"), []
+    for after in map(e.totals, MEASURES):
+        pairs = combinations(INDICES, 2)
+        swaps = side_by_side((before[a] - before[b]) * (after[a] - after[b]) < 0 for a, b in pairs)
+        reordered.append(swaps.any(axis=1))
+    count = side_by_side(reordered).sum(axis=1)
+    return count == len(MEASURES), {"Measures under which they do, of 5": count}
+
+
+@claim("7.2", "Calinski-Harabasz leads Table 2, and the other two lead Table 4")
+def winner(e: Evidence) -> Finding:
+    """First place passes from Calinski-Harabasz to C-Index and Gamma."""
+    before, after = e.lead("classical", [CALINSKI]), e.lead("vi", [C_INDEX, GAMMA])
+    return (before > 0) & (after > 0), {
+        "Lead of Calinski-Harabasz in Table 2": before,
+        "Lead of C-Index and Gamma in Table 4": after,
+    }
+
+
+@claim("7.1", "the three succeed in exactly the same runs")
+def tie(e: Evidence) -> Finding:
+    """The classical methodology cannot tell C-Index, Gamma and Dunn apart."""
+    return e.tie_broken == 0, {"Runs where they differ": e.tie_broken}
+
+
+@claim("7.2", "both beat Dunn under VI")
+def tie_broken(e: Evidence) -> Finding:
+    """The alternative puts Dunn behind C-Index and Gamma."""
+    lead = e.lead("vi", [C_INDEX, GAMMA], [DUNN])
+    return lead > 0, {"Their lead over Dunn in Table 4": lead}
+
+
+@claim("8", "more indices beat it under VI")
+def g_plus(e: Evidence) -> Finding:
+    """G(+) drops in the ranking."""
+    before, after = e.place("classical", G_PLUS), e.place("vi", G_PLUS)
+    return after > before, {"Place, classical": before, "Place, VI": after}
+
+
+@claim("7.2", "it comes last in Tables 2 and 4")
+def mcclain_rao(e: Evidence) -> Finding:
+    """McClain-Rao fails under both methodologies."""
+    last = e.place("classical", MCCLAIN).eq(len(INDICES)) & e.place("vi", MCCLAIN).eq(len(INDICES))
+    return last, {"Successes, of 200": (e.totals("classical") + e.totals("vi"))[MCCLAIN]}
+
+
+@claim("7.3", "the other five beat both, under each measure")
+def last_two(e: Evidence) -> Finding:
+    """Davies-Bouldin joins McClain-Rao at the bottom under every measure."""
+    five = [CALINSKI, C_INDEX, GAMMA, G_PLUS, DUNN]
+    count = side_by_side(e.lead(measure, five) > 0 for measure in MEASURES).sum(axis=1)
+    return count == len(MEASURES), {"Measures under which it does, of 5": count}
+
+
+@claim("7.2", "some index scores less under VI on some dataset")
+def lucky_guesses(e: Evidence) -> Finding:
+    """Some classical successes are lucky guesses."""
+    fall = {name: e.totals("classical", [name]) - e.totals("vi", [name]) for name in PAPER_DATASETS}
+    on_two = fall["T&U"] + fall["Iris"]
+    return side_by_side(fall.values()).max(axis=1) > 0, {
+        "Calinski-Harabasz's fall from Table 2 to Table 4 on T&U and Iris": on_two[CALINSKI],
+        "G(+)'s fall on Ecoli": fall["Ecoli"][G_PLUS],
+    }
+
+
+@claim("7.1", "more than three quarters are")
+def discs(e: Evidence) -> Finding:
+    """Most classical successes are on the five datasets made of discs."""
+    on_discs = e.totals("classical", ["Spheres", "Noisy", "Density", "Size", "3x3"]).sum(axis=1)
+    share = 100 * on_discs / e.totals("classical").sum(axis=1)
+    return share > 75, {"Their share (%)": share}
+
+
+@claim("7.2", "it gains on most of them")
+def c_index_gains(e: Evidence) -> Finding:
+    """C-Index gains on nearly every dataset."""
+    count = side_by_side(e.gain("vi", [name], [C_INDEX]) > 0 for name in PAPER_DATASETS).sum(axis=1)
+    return count > len(PAPER_DATASETS) / 2, {"Datasets on which it gains, of 10": count}
+
+
+@claim("7.2", "they gain 35 points or more, half of the published gain")
+def real_tied(e: Evidence) -> Finding:
+    """On real data, C-Index, Gamma and Dunn go from failure to success."""
+    return e.gain("vi", REAL, TIED) >= 35, _under_both(e, REAL, TIED)
+
+
+@claim("7.2", "both leads are positive under VI")
+def calinski_and_dunn(e: Evidence) -> Finding:
+    """Calinski-Harabasz beats Dunn on synthetic data, and loses to it on real data."""
+    synthetic = e.lead("vi", [CALINSKI], [DUNN], SYNTHETIC)
+    real = e.lead("vi", [DUNN], [CALINSKI], REAL)
+    figures = {"Its lead on synthetic data": synthetic, "Dunn's lead on real data": real}
+    return (synthetic > 0) & (real > 0), figures
+
+
+@claim("7.2", "it has no success there under VI")
+def g_plus_real(e: Evidence) -> Finding:
+    """G(+) never finds the best partition of real data."""
+    successes = e.totals("vi", REAL)[G_PLUS]
+    return successes == 0, {"Successes, of 30": successes}
+
+
+@claim("7.3", "each of the three beats both, under each of these measures")
+def groups(e: Evidence) -> Finding:
+    """Jaccard, Fowlkes-Mallows and modified Rand put Calinski-Harabasz, C-Index and Gamma above
+    G(+) and Dunn."""
+    measures = ["jaccard", "fowlkes_mallows", "adjusted_rand"]
+    three, two = [CALINSKI, C_INDEX, GAMMA], [G_PLUS, DUNN]
+
+    def success(indices: Names) -> pd.Series:
+        return side_by_side(e.percent(each, indices=indices) for each in measures).mean(axis=1)
+
+    ahead = side_by_side(e.lead(each, three, two) > 0 for each in measures).all(axis=1)
+    figures = {"Success (%) of the three": success(three), "Success (%) of the two": success(two)}
+    return ahead, figures
+
+
+@claim("7.3", "Dunn scores more under VI than under any other")
+def dunn_under_vi(e: Evidence) -> Finding:
+    """VI is kinder to Dunn than the other measures are."""
+    above = e.rise(DUNN, "vi").min(axis=1)
+    return above > 0, {"Successes above its next best": above}
+
+
+@claim("7.3", "of the five measures, Rand is the best for the one and the worst for the other")
+def rand(e: Evidence) -> Finding:
+    """Rand lifts G(+) and lowers Calinski-Harabasz."""
+    above, below = e.rise(G_PLUS, "rand").min(axis=1), -e.rise(CALINSKI, "rand").max(axis=1)
+    figures = {"G(+) above its next best": above, "Calinski-Harabasz below its next worst": below}
+    return (above > 0) & (below > 0), figures
+
+
+@claim("3", "its first perfect cut has more than 4 clusters")
+def single_linkage(e: Evidence) -> Finding:
+    """Single linkage needs spare clusters to get Noisy right."""
+    return e.linkage_k > 4, {"Clusters needed, or 225 if no cut is perfect": e.linkage_k}
+
+
+@claim("3", "most runs at k = 3 have a lower VI than every run at k = 2")
+def t_and_u(e: Evidence) -> Finding:
+    """On T&U, k-means does better with three clusters than with two."""
+    return e.three_beats_two > RUNS / 2, {"Runs in which it does, of 10": e.three_beats_two}
+
+
+@claim("3", "at least one run at k = 4 is imperfect")
+def spheres(e: Evidence) -> Finding:
+    """k-means can miss even four well-separated spheres."""
+    return e.spheres_found < RUNS, {"Perfect runs, of 10": e.spheres_found}

@@ -82,12 +82,9 @@ def runs_behind(experiment: Experiment) -> str:
 
 def paper_totals(experiment: Experiment, target: str) -> pd.Series:
     """The published counterpart of `Experiment.totals`: NaN where the experiment is another."""
-    return 100 / published.RUNS * _published_counts(experiment, target).mean(skipna=False)
-
-
-def _published_counts(experiment: Experiment, target: str) -> pd.DataFrame:
-    theirs = pd.DataFrame(published.successes().xs(target)).loc[experiment.comparable]
-    return theirs.reindex(index=experiment.names, columns=experiment.rates.columns)
+    counts = pd.DataFrame(published.successes().xs(target)).loc[experiment.comparable]
+    counts = counts.reindex(index=experiment.names, columns=experiment.rates.columns)
+    return 100 / published.RUNS * counts.mean(skipna=False)
 
 
 def successes(experiment: Experiment, target: str) -> None:

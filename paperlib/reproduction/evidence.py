@@ -1,8 +1,7 @@
-"""What experiments of ten runs find: the paper's one, or many that are dealt from our runs."""
+"""What experiments of ten runs find: the paper's one, or many resampled from our runs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 import pandas as pd
 
@@ -35,24 +34,12 @@ class Evidence:
         mean = self.totals(target, datasets)[list(indices)].mean(axis=1)
         return 100 * mean / (RUNS * len(datasets))
 
-    def percent_over(self, measures: Names, indices: Names) -> pd.Series:
-        """Mean success in percent, over several measures."""
-        means = [self.percent(measure, indices=indices) for measure in measures]
-        return pd.concat(means, axis=1).mean(axis=1)
-
     def gain(
         self, measure: str, datasets: Names = PAPER_DATASETS, indices: Names = INDICES
     ) -> pd.Series:
         """Points of mean success that the alternative methodology adds."""
         before = self.percent("classical", datasets, indices)
         return self.percent(measure, datasets, indices) - before
-
-    def smallest_gain(self) -> pd.Series:
-        return pd.concat(map(self.gain, MEASURES), axis=1).min(axis=1)
-
-    def gap_between_measures(self) -> pd.Series:
-        means = pd.concat(map(self.percent, MEASURES), axis=1)
-        return means.max(axis=1) - means.min(axis=1)
 
     def lead(
         self, target: str, ahead: Names, behind: Names = (), datasets: Names = PAPER_DATASETS
@@ -62,47 +49,17 @@ class Evidence:
         behind = behind or [index for index in INDICES if index not in ahead]
         return totals[list(ahead)].min(axis=1) - totals[list(behind)].max(axis=1)
 
-    def measures_with_lead(self, ahead: Names, behind: Names, measures: Names) -> pd.Series:
-        """The number of measures under which all of `ahead` beat all of `behind`."""
-        leads = pd.concat([self.lead(measure, ahead, behind) for measure in measures], axis=1)
-        return (leads > 0).sum(axis=1)
-
     def rise(self, index: str, measure: str) -> pd.DataFrame:
         """An index's successes under a measure, less those under each other measure."""
         own = self.totals(measure)[index]
         others = [each for each in MEASURES if each != measure]
         return pd.DataFrame({each: own - self.totals(each)[index] for each in others})
 
-    def datasets_with_gain(self, index: str) -> pd.Series:
-        """The number of datasets on which an index succeeds more often under VI."""
-        gains = [self.gain("vi", [dataset], [index]) for dataset in PAPER_DATASETS]
-        return (pd.concat(gains, axis=1) > 0).sum(axis=1)
-
-    def share_on(self, datasets: Names) -> pd.Series:
-        """The percentage of all classical successes that are on some datasets."""
-        everywhere = self.totals("classical").sum(axis=1)
-        return 100 * self.totals("classical", datasets).sum(axis=1) / everywhere
-
     def place(self, target: str, index: str) -> pd.Series:
+        """1 more than the number of indices that beat this one."""
         totals = self.totals(target)
         return 1 + totals.gt(totals[index], axis=0).sum(axis=1)
 
-    def lucky_guesses(self, *datasets: str) -> pd.DataFrame:
-        """Each index's classical successes less those under VI, as the paper counts them."""
-        return self.totals("classical", datasets) - self.totals("vi", datasets)
 
-    def most_lucky_guesses(self) -> pd.Series:
-        """The most by one index on one dataset."""
-        return pd.concat(map(self.lucky_guesses, PAPER_DATASETS), axis=1).max(axis=1)
-
-    def measures_that_reorder(self) -> pd.Series:
-        """The number of measures under which some pair of indices changes order."""
-        before = self.totals("classical")
-        reordered = []
-        for after in map(self.totals, MEASURES):
-            swaps = [
-                (before[a] - before[b]) * (after[a] - after[b]) < 0
-                for a, b in combinations(INDICES, 2)
-            ]
-            reordered.append(pd.concat(swaps, axis=1).any(axis=1))
-        return pd.concat(reordered, axis=1).sum(axis=1)
+def side_by_side(columns: Iterable[pd.Series | pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(columns, axis=1)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from paperlib._engine import NOISE, Codes, Floats
+from paperlib._engine import NOISE, Codes, Floats, Ints
 from paperlib.datasets import Dataset
 from paperlib.measures import similarity_table
 from paperlib.methodology import paper_partitions
@@ -13,17 +13,17 @@ from paperlib.reproduction import published
 ROUNDING = 1e-9
 
 
-def deal(runs: int, experiments: int, rng: np.random.Generator) -> np.ndarray:
-    """The ten runs of each experiment. Every run is dealt equally often, give or take one.
+def resample_runs(runs: int, experiments: int, rng: np.random.Generator) -> Ints:
+    """A row of ten runs for each experiment. Every run is used equally often, give or take one.
 
     Examples
     --------
-    >>> hands = deal(4, 2, np.random.default_rng(0))
-    >>> hands.shape, np.bincount(hands.ravel()).tolist()
+    >>> samples = resample_runs(4, 2, np.random.default_rng(0))
+    >>> samples.shape, np.bincount(samples.ravel()).tolist()
     ((2, 10), [5, 5, 5, 5])
     """
-    deck = np.resize(np.arange(runs), experiments * published.RUNS)
-    return rng.permutation(deck).reshape(experiments, published.RUNS)
+    repeated = np.resize(np.arange(runs), experiments * published.RUNS)
+    return rng.permutation(repeated).reshape(experiments, published.RUNS)
 
 
 def vi_of(reference: Codes, partitions: list[Codes]) -> Floats:
@@ -38,15 +38,17 @@ def kmeans_vi(data: Dataset, ks: list[int], runs: int, seed: int, start: str) ->
     return pd.DataFrame(vi.reshape(runs, len(ks)), columns=ks)
 
 
-def perfect_runs(vi: pd.DataFrame, hands: np.ndarray) -> Floats:
-    """Spheres: in each experiment, the runs whose four clusters are exactly the spheres."""
-    return np.asarray((vi[4].to_numpy()[hands] < ROUNDING).sum(axis=1))
+def spheres_found(spheres: Dataset, start: str, samples: Ints) -> Ints:
+    """In each experiment, the runs whose four clusters are exactly the spheres."""
+    vi = kmeans_vi(spheres, [4], samples.max() + 1, 0, start)
+    return np.asarray((vi[4].to_numpy()[samples] < ROUNDING).sum(axis=1))
 
 
-def three_beats_two(vi: pd.DataFrame, hands: np.ndarray) -> Floats:
-    """T&U: in each experiment, the runs whose three clusters beat every run's two clusters."""
-    best_of_two = vi[2].to_numpy()[hands].min(axis=1, keepdims=True)
-    return np.asarray((vi[3].to_numpy()[hands] < best_of_two).sum(axis=1))
+def three_beats_two(letters: Dataset, start: str, samples: Ints) -> Ints:
+    """In each experiment on T&U, the runs whose three clusters beat every run's two clusters."""
+    vi = kmeans_vi(letters, [2, 3], samples.max() + 1, 0, start)
+    best_of_two = vi[2].to_numpy()[samples].min(axis=1, keepdims=True)
+    return np.asarray((vi[3].to_numpy()[samples] < best_of_two).sum(axis=1))
 
 
 def figure_3(spheres: Dataset, runs: int, seed: int, start: str) -> tuple[Codes, Codes]:

@@ -148,8 +148,8 @@ class Experiment:
             data = self._datasets.get(name) or load_dataset(name)
         data = Dataset(name, scale(data.X, self.scaling), data.labels, data.n_clusters)
         if self.edit and NOISE in data.labels:
-            EDITS[self.edit](data)
-        return Dataset(name, data.X, data.labels, data.n_clusters)
+            return Dataset(name, data.X, EDITS[self.edit](data), data.n_clusters)
+        return data
 
     @lazy
     def _datasets(self) -> dict[str, Dataset]:

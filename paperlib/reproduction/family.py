@@ -1,28 +1,19 @@
 """The experiments that remain after narrowing, and what the indices do in them."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 
 from paperlib._engine.runtime import lazy
 from paperlib.methodology import evaluate
 from paperlib.publishing import cached
-from paperlib.reproduction import published
+from paperlib.reproduction import narrowing, published
 from paperlib.reproduction.cells import agrees
-from paperlib.reproduction.narrowing import (
-    GROUPS,
-    KINDS,
-    RUNS,
-    Version,
-    every_version,
-    examine,
-    narrow,
-)
+from paperlib.reproduction.narrowing import GROUPS, KINDS, RUNS, Version
 from paperlib.reproduction.variants import FORMULAS
 
-RECORDED_FACTS = Path(__file__).with_name("data") / "narrowing.csv"
-RECORDED_OUTCOMES = RECORDED_FACTS.with_name("family.parquet")
+RECORDED_FACTS = published.DATA / "narrowing.csv"
+RECORDED_OUTCOMES = published.DATA / "family.parquet"
 N_MEMBERS = 48
 
 Member = dict[str, Version]  # a whole experiment: a version of each dataset, all with one start
@@ -42,7 +33,7 @@ class Family:
     @lazy
     def versions(self) -> pd.DataFrame:
         """The table from `narrow`."""
-        return narrow(self.facts)
+        return narrowing.narrow(self.facts)
 
     @lazy
     def members(self) -> list[Member]:
@@ -62,8 +53,7 @@ class Family:
     @lazy
     def rates(self) -> pd.DataFrame:
         """The share of successes by dataset, version number and target."""
-        by_run = self.outcomes.astype(float)
-        return by_run.groupby(["dataset", "number", "target"], sort=False).mean()
+        return _rates(self.outcomes)
 
     def outcomes_of(self, name: str, version: Version) -> pd.DataFrame:
         """One version's table from `run_indices`."""
@@ -107,6 +97,10 @@ def screen_variants(rates: pd.DataFrame) -> pd.DataFrame:
     return table.assign(admitted=table["with"] >= table["without"])
 
 
+def _rates(outcomes: pd.DataFrame) -> pd.DataFrame:
+    return outcomes.astype(float).groupby(["dataset", "number", "target"], sort=False).mean()
+
+
 def _assemble(versions: pd.DataFrame, defaults_first: bool) -> list[Member]:
     """Members take turns through the starts, and through each group's versions in random order."""
     starts = versions["start"].unique()
@@ -128,16 +122,13 @@ def _assemble(versions: pd.DataFrame, defaults_first: bool) -> list[Member]:
 
 @cached
 def _examine_all() -> pd.DataFrame:
-    return pd.concat(map(examine, every_version()), ignore_index=True)
+    return pd.concat(map(narrowing.examine, narrowing.every_version()), ignore_index=True)
 
 
 @cached
 def _run_members() -> pd.DataFrame:
-    return run_members(Family(recompute=True).members)
-
-
-def run_members(members: list[Member]) -> pd.DataFrame:
     """Every variant runs on the real datasets, and those that they admit on the others."""
+    members = Family(recompute=True).members
     wanted = dict.fromkeys(pair for member in members for pair in member.items())
 
     def run_all(synthetic: bool, variants: list[str]) -> pd.DataFrame:
@@ -149,6 +140,6 @@ def run_members(members: list[Member]) -> pd.DataFrame:
         return pd.concat(tables, names=["dataset", "number"])
 
     real = run_all(False, list(FORMULAS))
-    screened = screen_variants(real.astype(float).groupby(["dataset", "number", "target"]).mean())
+    screened = screen_variants(_rates(real))
     drawn = run_all(True, list(screened.index[screened["admitted"]]))
     return pd.concat([real, drawn]).sort_index()

@@ -1,4 +1,4 @@
-"""A verdict on each claim, from ten-run experiments dealt out over the whole family."""
+"""A verdict on each claim, from ten-run experiments resampled over the whole family."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -12,12 +12,10 @@ from paperlib.reproduction.claims import CLAIMS, TIED, Claim
 from paperlib.reproduction.evidence import Evidence
 from paperlib.reproduction.family import Family, Member
 from paperlib.reproduction.narrowing import RUNS
+from paperlib.reproduction.verdicts import COVERAGE, LIKELY, SOLID
 
-EXPERIMENTS = 250  # dealt from the runs of each member
+EXPERIMENTS = 250  # resampled from the runs of each member
 NOISE_REDRAWS = 10  # for each member: single linkage has no randomness but the data's
-COVERAGE = 0.95  # of the interval that a published figure must fall in
-LIKELY = 0.5  # a conclusion holds for a member if it does in this share of its experiments
-SOLID = 0.8
 
 
 def verdict(figures_fit: bool, shares: pd.Series) -> str:
@@ -55,13 +53,13 @@ def judge(family: Family) -> pd.DataFrame:
 
 
 def _judged(claim: Claim, theirs: Evidence, ours: Evidence) -> pd.DataFrame:
-    paper = pd.Series({name: figure(theirs).item() for name, figure in claim.figures.items()})
-    values = pd.DataFrame({name: figure(ours) for name, figure in claim.figures.items()})
+    (_, printed), (holds, figures) = claim.test(theirs), claim.test(ours)
+    paper, values = pd.DataFrame(printed).iloc[0], pd.DataFrame(figures)
     tail = (1 - COVERAGE) / 2
     low = values.quantile(tail, interpolation="nearest")
     high = values.quantile(1 - tail, interpolation="nearest")
     fits = paper.between(low - examples.ROUNDING, high + examples.ROUNDING)
-    shares = claim.holds(ours).groupby(values.index // EXPERIMENTS).mean()
+    shares = holds.groupby(values.index // EXPERIMENTS).mean()
     table = pd.DataFrame(
         {"published": paper, "ours": values.mean(), "low": low, "high": high, "fits": fits}
     )
@@ -92,22 +90,22 @@ def our_evidence(family: Family) -> Evidence:
     comes from members that were drawn before narrowing.
     """
     rng = np.random.default_rng(0)
-    dealt: dict[tuple[str, str], list[np.ndarray]] = defaultdict(list)
+    resampled: dict[tuple[str, str], list[np.ndarray]] = defaultdict(list)
     tie_broken = np.zeros((len(family.members), EXPERIMENTS), int)
     tied = [published.INDICES.index(index) for index in TIED]
     for name in PAPER_DATASETS:
         for position, member in enumerate(family.members):
             outcomes = family.outcomes_of(name, member[name])[published.INDICES]
-            hands = examples.deal(RUNS, EXPERIMENTS, rng)
+            samples = examples.resample_runs(RUNS, EXPERIMENTS, rng)
             for target, runs in outcomes.groupby("target"):
-                hits = runs.to_numpy(bool)[hands]  # experiment × run × index
-                dealt[str(target), name].append(hits.sum(axis=1))
+                hits = runs.to_numpy(bool)[samples]  # experiment × run × index
+                resampled[str(target), name].append(hits.sum(axis=1))
                 if target == "classical":
                     split = hits[..., tied].any(axis=2) & ~hits[..., tied].all(axis=2)
                     tie_broken[position] += split.sum(axis=1)
     successes = {
         key: pd.DataFrame(np.vstack(counts), columns=published.INDICES)
-        for key, counts in dealt.items()
+        for key, counts in resampled.items()
     }
 
     table_3 = family.facts.query("fact == 'Table 3'").set_index(["dataset", "number"])["mean"]
@@ -119,11 +117,9 @@ def our_evidence(family: Family) -> Evidence:
 
 def _index_free(member: Member, table_3: pd.Series, rng: np.random.Generator) -> pd.DataFrame:
     """One member's experiments on Table 3 and the examples of section 3."""
-
-    def vi(name: str, ks: list[int]) -> pd.DataFrame:
-        return examples.kmeans_vi(member[name].dataset(name), ks, RUNS, 0, member[name].start)
-
-    hands = examples.deal(RUNS, EXPERIMENTS, rng)
+    samples = examples.resample_runs(RUNS, EXPERIMENTS, rng)
+    letters, spheres = (member[name].dataset(name) for name in ("T&U", "Spheres"))
+    start = member["T&U"].start  # which all its datasets share
     rates = [table_3[name, version.number] / published.RUNS for name, version in member.items()]
     seeds = rng.integers(2**31, size=NOISE_REDRAWS)
     noisy = (replace(member["Noisy"], seed=int(seed)).dataset("Noisy") for seed in seeds)
@@ -132,7 +128,7 @@ def _index_free(member: Member, table_3: pd.Series, rng: np.random.Generator) ->
         {
             "failures": rng.binomial(published.RUNS, rates, (EXPERIMENTS, len(rates))).sum(axis=1),
             "linkage_k": np.resize(cuts, EXPERIMENTS),
-            "three_beats_two": examples.three_beats_two(vi("T&U", [2, 3]), hands),
-            "spheres_found": examples.perfect_runs(vi("Spheres", [4]), hands),
+            "three_beats_two": examples.three_beats_two(letters, start, samples),
+            "spheres_found": examples.spheres_found(spheres, start, samples),
         }
     )

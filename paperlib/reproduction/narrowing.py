@@ -22,7 +22,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binom
 
-from paperlib._engine import Floats, count_clusters
+from paperlib._engine import Floats, Ints, count_clusters
 from paperlib.datasets import Dataset, load_dataset, scale
 from paperlib.datasets.paper import Arcs, Discs, Drawing, Letters, Mesh, draw_synthetic
 from paperlib.methodology import paper_partitions
@@ -31,7 +31,7 @@ from paperlib.reproduction import examples, published
 N_DRAWINGS = 240
 MAX_REDRAWS = 200
 RUNS = 100  # of k-means on each drawing
-EXPERIMENTS = 2000  # dealt from those runs
+EXPERIMENTS = 2000  # resampled from those runs
 TAIL = 0.025
 STARTS = ("random", "box", "partition")
 SCALINGS = ("minmax", "raw")
@@ -127,7 +127,7 @@ def examine(version: Version) -> pd.DataFrame:
     if found is None:
         return pd.DataFrame()
     rows = {}
-    hands = examples.deal(RUNS, EXPERIMENTS, np.random.default_rng(0))
+    samples = examples.resample_runs(RUNS, EXPERIMENTS, np.random.default_rng(0))
     for name in GROUPS[found.group]:
         data = found.dataset(name)
         failures = binom.pmf(range(published.RUNS + 1), published.RUNS, _failure_rate(data, found))
@@ -136,13 +136,10 @@ def examine(version: Version) -> pd.DataFrame:
             cut = examples.SingleLinkage(data).is_as_in_figure_1()
             rows[name, "Figure 1"] = {"mean": np.nan, "chance": float(cut), "fits": cut}
         if name == "T&U":
-            vi = examples.kmeans_vi(data, [2, 3], RUNS, 0, found.start)
-            counts = examples.three_beats_two(vi, hands)
+            counts = examples.three_beats_two(data, found.start, samples)
             rows[name, "Figure 2"] = _against(published.THREE_BEATS_TWO, _shares(counts))
         if name == "Spheres":
-            counts = examples.perfect_runs(
-                examples.kmeans_vi(data, [4], RUNS, 0, found.start), hands
-            )
+            counts = examples.spheres_found(data, found.start, samples)
             rows[name, "Figure 3"] = _against(published.SPHERES_FOUND, _shares(counts))
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis(["dataset", "fact"])
     key = pd.DataFrame([asdict(found)] * len(table))
@@ -161,11 +158,10 @@ def _with_fitting_points(version: Version) -> Version | None:
         return all(examples.SingleLinkage(data).is_perfect(data.n_clusters) for data in clean)
 
     def as_in_figure_1(each: Version) -> bool:
-        return (
-            "Noisy" in names and examples.SingleLinkage(each.dataset("Noisy")).is_as_in_figure_1()
-        )
+        return examples.SingleLinkage(each.dataset("Noisy")).is_as_in_figure_1()
 
-    return next(filter(separated, chain(filter(as_in_figure_1, redrawn), redrawn)), None)
+    preferred = filter(as_in_figure_1, redrawn if "Noisy" in names else [])
+    return next(filter(separated, chain(preferred, redrawn)), None)
 
 
 def _failure_rate(data: Dataset, version: Version) -> float:
@@ -179,8 +175,8 @@ def _failure_rate(data: Dataset, version: Version) -> float:
     return float(np.mean(~(best & right_k).any(axis=1)))
 
 
-def _shares(counts: Floats) -> Floats:
-    return np.bincount(counts.astype(int), minlength=published.RUNS + 1) / len(counts)
+def _shares(counts: Ints) -> Floats:
+    return np.bincount(counts, minlength=published.RUNS + 1) / len(counts)
 
 
 def _against(count: int, chances: Floats) -> dict[str, float]:

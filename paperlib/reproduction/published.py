@@ -1,9 +1,10 @@
 """The figures that the paper prints."""
 
-from importlib.resources import files
+from pathlib import Path
 
 import pandas as pd
 
+DATA = Path(__file__).with_name("data")  # also holds our recorded results
 RUNS = 10
 REAL = ["Iris", "Glass", "Ecoli"]
 TABLES = {
@@ -41,20 +42,15 @@ def successes() -> pd.DataFrame:
     >>> successes().loc["vi"].sum().tolist()
     [58, 66, 65, 42, 35, 0, 58]
     """
-    table = _read("published_successes.csv").set_index(["target", "dataset"])
+    table = pd.read_csv(DATA / "published_successes.csv", index_col=["target", "dataset"])
     return table[list(HEADINGS.values())].set_axis(pd.Index(INDICES, name="index"), axis="columns")
 
 
 def datasets() -> pd.DataFrame:
     """Tables 1 and 3: each dataset's clusters, points and assumption failures."""
-    return _read("published_datasets.csv").set_index("dataset")
+    return pd.read_csv(DATA / "published_datasets.csv", index_col="dataset")
 
 
 def assumption_failures() -> "pd.Series[int]":
     """Table 3: runs whose most similar partition has the wrong number of clusters."""
     return datasets()["assumption_failures"]
-
-
-def _read(name: str) -> pd.DataFrame:
-    with (files(__package__) / "data" / name).open("rb") as file:
-        return pd.read_csv(file)

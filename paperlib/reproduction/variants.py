@@ -10,25 +10,17 @@ from zlib import crc32
 
 import numpy as np
 
-from paperlib._engine import NOISE, Floats, Partition, Points, assign_noise
+from paperlib._engine import Codes, Floats, Partition, Points, assign_noise
 from paperlib._engine.centroids import without_diagonal
+from paperlib._engine.labels import noise_as_cluster
 from paperlib.datasets import Dataset
 from paperlib.indices import REGISTRY, Index
 from paperlib.indices.registry import Formula, Value
 
-
-def _noise_to_nearest(data: Dataset) -> None:
-    data.labels = assign_noise(Points(data.X), data.labels)
-
-
-def _noise_as_class(data: Dataset) -> None:
-    data.labels[data.labels == NOISE] = data.n_clusters
-
-
-#: other references for a dataset with noise
-EDITS: dict[str, Callable[[Dataset], None]] = {
-    "Noise joins the nearest cluster": _noise_to_nearest,
-    "Noise is a class of its own": _noise_as_class,
+#: other reference labels for a dataset with noise
+EDITS: dict[str, Callable[[Dataset], Codes]] = {
+    "Noise joins the nearest cluster": lambda data: assign_noise(Points(data.X), data.labels),
+    "Noise is a class of its own": lambda data: noise_as_cluster(data.labels),
 }
 
 

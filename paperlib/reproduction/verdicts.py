@@ -1,6 +1,8 @@
-"""The words for a verdict on a claim. Both papers, every page and the README use these."""
+"""The words and thresholds for a verdict on a claim, which both papers share."""
 
-from collections.abc import Iterable
+COVERAGE = 0.95  # of an interval
+LIKELY = 0.5  # a conclusion holds if it does in this share of resampled experiments
+SOLID = 0.8  # the share that it needs to count as reproduced
 
 REPRODUCED = "reproduced"
 PARTLY = "partly reproduced"
@@ -8,24 +10,8 @@ DEPENDS = "depends on the unpublished data"
 NOT_REPRODUCED = "not reproduced"
 NOT_TESTED = "not tested"
 
-#: each verdict, with its colour in the book's tables
+#: each verdict from the best down, with its colour in the book's tables
 MARKS = {REPRODUCED: "good", PARTLY: "warn", DEPENDS: "warn", NOT_REPRODUCED: "bad", NOT_TESTED: ""}
-
-
-def overall(verdicts: Iterable[str]) -> str:
-    """One verdict from those under each allowed reading of what a paper leaves unpublished.
-
-    Examples
-    --------
-    >>> overall([REPRODUCED, REPRODUCED]), overall([PARTLY, NOT_REPRODUCED])
-    ('reproduced', 'partly reproduced')
-    >>> overall([REPRODUCED, NOT_REPRODUCED])
-    'depends on the unpublished data'
-    """
-    found = set(verdicts)
-    if len(found) == 1:
-        return found.pop()
-    return DEPENDS if REPRODUCED in found else PARTLY
 
 
 def marked(verdict: str) -> str:

@@ -1,5 +1,6 @@
 """What the book shows runs when it is copied, with nothing that the reader cannot see."""
 
+import ast
 import doctest
 import os
 import pkgutil
@@ -55,6 +56,23 @@ def test_the_visible_code_of_a_guide_page_runs_alone(page, tmp_path):
     (tmp_path / "copied.py").write_text(GUIDE[page], "utf-8")
     environment = os.environ | {"PYTHONPATH": str(ROOT), "MPLBACKEND": "agg"}
     run([sys.executable, "copied.py"], tmp_path, environment)
+
+
+PACKAGES = "|".join(file.parent.name for file in ROOT.glob("notebooks/*/*/__init__.py"))
+NEED_A_PACKAGE = [
+    page
+    for page in sorted(ROOT.glob("notebooks/*/*.py"))
+    if re.search(rf"(?m)^(from|import) ({PACKAGES})\b", page.read_text("utf-8"))
+]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", NEED_A_PACKAGE, ids=lambda page: page.stem)
+def test_a_downloaded_notebook_finds_the_package_beside_its_source(page, tmp_path):
+    statements = map(ast.unparse, ast.parse(page.read_text("utf-8")).body)
+    imports = [each for each in statements if each.startswith(("import ", "from ", "sys.path"))]
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    run([sys.executable, "-c", "\n".join(imports)], tmp_path, environment)
 
 
 @pytest.mark.parametrize("example", list(api_examples()), ids=lambda example: example.name)

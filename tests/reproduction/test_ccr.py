@@ -5,7 +5,7 @@ import pytest
 import paperlib
 from paperlib.reproduction import Comparison, verdicts
 from paperlib.reproduction.ccr.checking import changed_readings, recorded_readings
-from paperlib.reproduction.ccr.comparison import lead_over_members, tips_to, verdict
+from paperlib.reproduction.ccr.comparison import lead_over_members, verdict
 from paperlib.reproduction.ccr.readings import OURS
 from paperlib.selection.ccr import INPUTS, MEMBERS, OUTPUTS
 
@@ -93,17 +93,10 @@ def test_default_experiment_matches_the_record():
     assert len(comparison.data) == 42
     assert len(comparison.readings) == 72
     assert changed_readings(comparison.readings) == []
-    assert comparison.verdict in (verdicts.PARTLY, verdicts.DEPENDS)  # as the README says
+    assert comparison.verdict == verdicts.NOT_REPRODUCED  # as the README says
     assert comparison.conclusion().startswith("CCR-CV seldom beats")
-    assert comparison.verdict in comparison.conclusion()
-
-
-@pytest.mark.parametrize(
-    ("kindest", "other"),
-    [(0.81, verdicts.PARTLY), (0.79, verdicts.DEPENDS), (0.65, None), (0.48, verdicts.PARTLY)],
-)
-def test_a_borderline_verdict_names_its_neighbour(kindest, other):
-    assert tips_to(pd.Series([0.0, 0.2, kindest])) == other
+    failing = (comparison.readings["verdict"] == verdicts.NOT_REPRODUCED).sum()
+    assert f"not reproduced under {failing} of 72 readings" in comparison.conclusion()
 
 
 def test_check_tolerates_rounding_and_a_borderline_verdict():
@@ -127,9 +120,9 @@ def test_check_fails_when_more_than_three_readings_move(column, value, message):
     assert f"CCR-CV's {message}" in problem
 
 
-def test_check_names_a_changed_overall_verdict():
+def test_check_names_a_changed_best_verdict():
     problems = changed_readings(recorded_readings().assign(verdict=verdicts.NOT_REPRODUCED))
-    assert "The verdict on CCR-CV is now 'not reproduced'" in problems[-1]
+    assert "CCR-CV's best verdict is now 'not reproduced'" in problems[-1]
 
 
 def test_check_fails_when_a_reading_disappears():

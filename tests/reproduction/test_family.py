@@ -1,11 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from accounting import AGREES, OTHER_VERSION, UNEXPLAINED, VARIANT, account
 
 import paperlib
 from paperlib.datasets.paper import DRAWINGS
 from paperlib.reproduction import Experiment, Family, cell_tests, published
-from paperlib.reproduction.accounting import AGREES, OTHER_VERSION, UNEXPLAINED, VARIANT, account
 from paperlib.reproduction.family import screen_variants
 from paperlib.reproduction.narrowing import Version, every_version, examine
 from paperlib.reproduction.variants import FORMULAS

@@ -4,7 +4,7 @@ from scipy.stats import binom
 
 from paperlib.reproduction import Experiment, cell_tests, published
 from paperlib.reproduction.claims import CLAIMS
-from paperlib.reproduction.examples import deal
+from paperlib.reproduction.examples import resample_runs
 from paperlib.reproduction.judging import published_evidence
 
 
@@ -23,7 +23,8 @@ def test_the_copied_tables_add_up_to_the_printed_totals():
 
 @pytest.mark.parametrize("name", CLAIMS)
 def test_the_paper_meets_its_own_conditions(name):
-    assert CLAIMS[name].holds(published_evidence()).all()
+    holds, _ = CLAIMS[name].test(published_evidence())
+    assert holds.all()
 
 
 @pytest.mark.parametrize(
@@ -31,12 +32,12 @@ def test_the_paper_meets_its_own_conditions(name):
     [("gain", [25, 46.3]), ("real_data", [5.2, 41.9]), ("real_tied", [0, 71.1]), ("discs", [89.7])],
 )
 def test_figures_from_the_tables_are_those_of_the_text(name, printed):
-    figures = CLAIMS[name].figures.values()
-    assert [round(figure(published_evidence()).item(), 1) for figure in figures] == printed
+    _, figures = CLAIMS[name].test(published_evidence())
+    assert [round(figure.item(), 1) for figure in figures.values()] == printed
 
 
-def test_dealt_experiments_are_binomial():
-    counts = (deal(200, 2000, np.random.default_rng(0)) < 60).sum(axis=1)
+def test_resampled_experiments_are_binomial():
+    counts = (resample_runs(200, 2000, np.random.default_rng(0)) < 60).sum(axis=1)
     assert counts.mean() == pytest.approx(3)
     assert counts.var() == pytest.approx(binom.var(10, 0.3), rel=0.1)
 

@@ -76,7 +76,7 @@ def _partitions(experiment: Experiment, data: Dataset) -> pd.Series:
     """The labels by run and candidate. Records hold none, so the same seeds make them again."""
     points, ks = Points(data.X), experiment.ks(len(data.X))
     runs = range(experiment.runs)
-    problems = {run: problem_of_run(points, ks, run, experiment.seed) for run in runs}
+    problems = {run: problem_of_run(points, data.X, ks, run, experiment.seed) for run in runs}
     algorithms = algorithms_of(as_list(experiment.algorithms) or None, experiment.kmeans_init)
     with quietly(), one_thread():
         made = pd.concat([cluster(algorithm, problems) for algorithm in algorithms.values()])

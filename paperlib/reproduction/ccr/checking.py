@@ -1,14 +1,13 @@
 """The 2018 paper's part of the reproduction check."""
 
-from pathlib import Path
-
 import pandas as pd
 
 from paperlib.reproduction.ccr.comparison import verdict
 from paperlib.reproduction.ccr.readings import READING
-from paperlib.reproduction.verdicts import overall
+from paperlib.reproduction.published import DATA
+from paperlib.reproduction.verdicts import MARKS
 
-RECORDED = Path(__file__).parents[1] / "data" / "recorded_ccr_readings.csv"
+RECORDED = DATA / "recorded_ccr_readings.csv"
 
 # Data on a grid have tied distances, which rounding on another processor can order otherwise. With
 # the features summed in other orders, nearly all readings stayed well within these tolerances.
@@ -50,7 +49,13 @@ def changed_readings(readings: pd.DataFrame) -> list[str]:
         for what, same in kept.items()
         if len(moved := now.index[~same]) > STRAYS
     ]
-    today, before = overall(now["verdict"]), overall(then["verdict"])
-    if today not in (before, *map(overall, tips_to)):
-        problems.append(f"The verdict on CCR-CV is now {today!r}; recorded: {before!r}.")
+    best = _best(now["verdict"])
+    if best not in map(_best, [then["verdict"], *tips_to]):
+        problems.append(
+            f"CCR-CV's best verdict is now {best!r}; recorded: {_best(then['verdict'])!r}."
+        )
     return problems
+
+
+def _best(verdicts: "pd.Series[str]") -> str:
+    return min(verdicts, key=list(MARKS).index)

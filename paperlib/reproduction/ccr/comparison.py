@@ -1,6 +1,6 @@
 """CCR-CV against its eight members, and the verdict on the paper's claim.
 
-The rule of the verdict was fixed before the comparison was run.
+The rule for each reading's verdict was fixed before the comparison was run.
 """
 
 from collections import Counter
@@ -16,12 +16,11 @@ from paperlib.publishing import cached
 from paperlib.publishing.inputs import Names, as_list, read_data
 from paperlib.reproduction import verdicts
 from paperlib.reproduction.ccr.readings import ALGORITHMS, READING, score_readings
-from paperlib.reproduction.judging import COVERAGE, LIKELY, SOLID
+from paperlib.reproduction.verdicts import COVERAGE, LIKELY, SOLID
 from paperlib.selection.ccr import MEMBERS
 
 K_MAX = 15  # the most classes in any of the 42 datasets
 RESAMPLES = 5000
-BORDERLINE = 0.05  # rounding has moved a share of resamples by about this much
 
 
 @dataclass(frozen=True)
@@ -86,8 +85,8 @@ class Comparison:
 
     @property
     def verdict(self) -> str:
-        """The verdict on the paper's claim, over all readings."""
-        return verdicts.overall(self.readings["verdict"])
+        """The verdict that the most readings give. `conclusion` counts them all."""
+        return str(self.readings["verdict"].value_counts().idxmax())
 
     def conclusion(self) -> str:
         """The result in one sentence, which judges the paper only if `is_default`."""
@@ -99,14 +98,11 @@ class Comparison:
                 f"{leads.sum()} of {len(leads)} readings of the paper's details)."
             )
         count = Counter(self.readings["verdict"])
-        other = tips_to(self.readings["ahead"])
-        border = f", bordering on “{other}”" if other else ""
         return (
             f"{opening}: on {len(self.data) - len(REAL)} generated and {len(REAL)} real datasets, "
-            f"and under {len(leads)} readings of the details that we could not see, the paper's "
-            f"claim is reproduced for {count[verdicts.REPRODUCED]}, partly for "
-            f"{count[verdicts.PARTLY]} and not for {count[verdicts.NOT_REPRODUCED]} "
-            f"(verdict: “{self.verdict}”{border})."
+            f"the paper's claim is not reproduced under {count[verdicts.NOT_REPRODUCED]} of "
+            f"{len(leads)} readings of the details that we could not see, partly reproduced under "
+            f"{count[verdicts.PARTLY]} and reproduced under {count[verdicts.REPRODUCED] or 'none'}."
         )
 
 
@@ -139,14 +135,6 @@ def verdict(ahead: float) -> str:
     if ahead >= SOLID:
         return verdicts.REPRODUCED
     return verdicts.PARTLY if ahead >= LIKELY else verdicts.NOT_REPRODUCED
-
-
-def tips_to(ahead: "pd.Series[float]") -> str | None:
-    """Another overall verdict that rounding could give, from each reading's share ``ahead``."""
-    lower, now, higher = (
-        verdicts.overall((ahead + step).map(verdict)) for step in (-BORDERLINE, 0, BORDERLINE)
-    )
-    return min({lower, higher} - {now}, default=None)
 
 
 def read_scaled(datasets: Names) -> list[Dataset]:
