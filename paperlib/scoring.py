@@ -13,7 +13,7 @@ from paperlib._engine.labels import encode_candidates, encode_labels, named_cand
 from paperlib._engine.partition import in_batches
 from paperlib._engine.points import MEMORY
 from paperlib.indices import REGISTRY, Index, IndexSpec, resolve
-from paperlib.indices.compute import apply_noise_rule, compute
+from paperlib.indices.compute import as_partition, compute
 from paperlib.indices.registry import SCATTER
 
 SMALLEST_SAMPLE = 1000  # below this the standard error is not to be trusted
@@ -75,7 +75,7 @@ def score(
     points = as_points(X, metric, memory)
     chosen = _usable([index], points, sample)
     codes = encode_labels(labels, points.n)
-    [[cell]] = compute(points, [codes], chosen, noise, sample, seed, origins=[labels])
+    [[cell]] = compute(points, [codes], [labels], chosen, noise, sample, seed)
     if cell.reason:
         message = f"{chosen[0].name} is undefined: {cell.reason}"
         warnings.warn(message, UndefinedIndexWarning, stacklevel=2)
@@ -159,8 +159,9 @@ def score_table(
     named = encode_candidates(candidates, points.n)
     if groups is not None and len(groups) != len(named):
         raise ValueError(f"there are {len(groups)} groups for {len(named)} candidates")
-    origins = list(candidates.values())
-    rows = compute(points, list(named.values()), chosen, noise, sample, seed, groups, origins)
+    rows = compute(
+        points, [*named.values()], candidates.values(), chosen, noise, sample, seed, groups
+    )
 
     names = [index.name for index in chosen]
     values = np.array([[cell.value for cell in row] for row in rows])
@@ -195,7 +196,7 @@ def silhouette_widths(
     check_aligned(X, labels)
     points = as_points(X, metric)
     codes = encode_labels(labels, points.n)
-    [p] = apply_noise_rule(points, [codes], noise)
+    p = as_partition(points, codes, noise)
     if p is None or not 1 < p.K < p.n:
         raise ValueError("silhouettes need at least two clusters, and fewer clusters than points")
     widths = np.full(points.n, np.nan)

@@ -5,8 +5,8 @@ fit in memory make a slice, and one pass over the distances fills a slice. Small
 A pass skips the tiles that the histogram found to lie outside its slice.
 """
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,9 @@ from paperlib._engine.checks import Floats, Ints
 from paperlib._engine.points import Points
 from paperlib._engine.runtime import in_threads, kernel, progress
 
-BUCKET = 2**15
+T = TypeVar("T")
+
+BUCKET = 2**15  # pairs, on average
 Pairs = NDArray[np.unsignedinteger[Any]]
 
 
@@ -33,14 +35,14 @@ class Tie(NamedTuple):
     n_pairs: int
 
 
-def pair_type(points: Points) -> type[np.unsignedinteger[Any]]:
+def _pair_type(points: Points) -> type[np.unsignedinteger[Any]]:
     """The narrowest type for row numbers, since pairs take most of the memory."""
     return np.uint16 if points.n <= 2**16 else np.uint32
 
 
 def _capacity(points: Points) -> int:
     """A pair takes its distance and its two rows, and as much again while it is being sorted."""
-    return min(points.memory // (16 + 4 * pair_type(points)().itemsize), 2**31)
+    return min(points.memory // (16 + 4 * _pair_type(points)().itemsize), 2**31)
 
 
 def _fits(points: Points) -> bool:
@@ -64,7 +66,7 @@ def slices(points: Points) -> Iterator[list[Bucket] | Tie]:
     """Runs of buckets in rising order. Each is overwritten by the next."""
     n_pairs = points.n * (points.n - 1) // 2
     capacity = min(_capacity(points), n_pairs)
-    store = Bucket(np.empty(capacity), np.empty((capacity, 2), pair_type(points)))
+    store = Bucket(np.empty(capacity), np.empty((capacity, 2), _pair_type(points)))
     some = points.ids[:: 1 + points.n // 128]
     sampled = points.exact_tile(some, some)
     low, high = sampled.min(initial=sampled.max(), where=sampled > 0), sampled.max()
@@ -102,7 +104,8 @@ def _slices(
         parts = map(slice, ends - sizes[run], ends)
         return [Bucket(store.distances[part], store.pairs[part]) for part in parts]
 
-    for run in progress(_runs(sizes, len(store.distances)), "ranking distances"):
+    occupied = [(bucket, size) for bucket, size in enumerate(sizes.tolist()) if size]
+    for run in progress(runs_that_fit(occupied, len(store.distances)), "ranking distances"):
         first = run[0]
         if sizes[first] <= len(store.distances):
             yield fill(run)
@@ -117,7 +120,6 @@ def _histogram(
     points: Points, limits: tuple[float, float], grid: tuple[float, float, float], n_buckets: int
 ) -> tuple[Ints, Floats, Floats, tuple[Floats, ...]]:
     """Counts by stripe and bucket, and the smallest and largest distance by bucket and by tile."""
-
     several_passes = not _fits(points)
 
     def count(stripe: slice) -> tuple[Ints, Floats, Floats, Floats]:
@@ -133,17 +135,16 @@ def _histogram(
     return np.array(counts), np.min(lows, axis=0), np.max(highs, axis=0), ranges
 
 
-def _runs(sizes: Ints, capacity: int) -> list[list[int]]:
-    """Group the buckets that hold anything into runs that fit; one too large stands alone."""
-    runs: list[list[int]] = []
+def runs_that_fit(costs: Iterable[tuple[T, int]], capacity: int) -> list[list[T]]:
+    """Group things, in order, into runs whose costs fit. One that is too large stands alone."""
+    runs: list[list[T]] = []
     room = 0
-    for bucket, size in enumerate(sizes.tolist()):
-        if size:
-            if size > room:
-                runs.append([])
-                room = capacity
-            runs[-1].append(bucket)
-            room -= size
+    for thing, cost in costs:
+        if cost > room:
+            runs.append([])
+            room = capacity
+        runs[-1].append(thing)
+        room -= cost
     return runs
 
 

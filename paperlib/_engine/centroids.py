@@ -27,13 +27,17 @@ class Centroids:
         X = points.X
         self.anchors: Floats = X[_first_rows(labels, len(sizes))]
         # The pieces depend on the data alone, so sums do not depend on the thread count.
-        self._pieces = spans(len(X), max(len(X) // MOST_PIECES, LEAST_PIECE // X.shape[1]) + 1)
-        offsets = in_threads(lambda s: _offsets(X[s], labels[s], self.anchors), self._pieces)
+        pieces = spans(len(X), max(len(X) // MOST_PIECES, LEAST_PIECE // X.shape[1]) + 1)
+        offsets = in_threads(lambda s: _offsets(X[s], labels[s], self.anchors), pieces)
         self.offsets: Floats = sum(offsets) / sizes[:, None]
 
         #: by point, the distance to its centroid
         self.radii: Floats = np.empty(len(X))
-        spread = sum(in_threads(self._spread, self._pieces), np.zeros(()))
+
+        def spread_of(rows: slice) -> Floats:
+            return _spread(X[rows], labels[rows], self.anchors, self.offsets, self.radii[rows])
+
+        spread = sum(in_threads(spread_of, pieces), np.zeros(()))
         #: by cluster and feature, the sum of squared deviations from the centroid
         self.squares: Floats = spread[:, :-1]
         #: by cluster, S_k: the mean distance to the centroid
@@ -97,10 +101,6 @@ class Centroids:
         labels = self.labels[rows]
         residuals: Floats = self.points.X[rows] - self.anchors[labels] - self.offsets[labels]
         return residuals
-
-    def _spread(self, rows: slice) -> Floats:
-        X, labels = self.points.X[rows], self.labels[rows]
-        return _spread(X, labels, self.anchors, self.offsets, self.radii[rows])
 
     def _measure_towards_others(self, fraction: float, radius: float) -> tuple[Floats, Floats]:
         """Measure each point against targets a ``fraction`` of the way to the other centroids."""
@@ -176,11 +176,10 @@ def without_diagonal(table: Floats, fill: float) -> Floats:
 
 @kernel
 def _first_rows(labels: Codes, K: int) -> Ints:
-    rows, missing = np.zeros(K, np.int64), K
-    seen = np.zeros(K, np.int64)
+    rows, missing = np.full(K, -1), K
     for i in range(len(labels)):
-        if not seen[labels[i]]:
-            rows[labels[i]], seen[labels[i]] = i, 1
+        if rows[labels[i]] < 0:
+            rows[labels[i]] = i
             missing -= 1
             if missing == 0:
                 break

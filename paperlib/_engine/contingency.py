@@ -1,6 +1,7 @@
 """What the contingency table of a reference and a candidate says, for many candidates at once."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -24,14 +25,7 @@ class Agreement:
         n, self._sizes = len(reference), cluster_sizes(reference)
         self.n, self.n_classes = n, len(self._sizes)
         self._other_sizes = [cluster_sizes(codes) for codes in candidates]
-        sums = np.array(
-            [
-                _sum_cells(
-                    *_cells(reference, codes, len(self._sizes), len(sizes)), self._sizes, sizes
-                )
-                for codes, sizes in zip(candidates, self._other_sizes, strict=True)
-            ]
-        )
+        sums = np.array([_sum_cells(*table, self._sizes) for table in self._tables()])
         self.a: Floats = sums[:, 0]
         self.b: Floats = self._sizes @ (self._sizes - 1) // 2 - self.a
         self.c: Floats = sums[:, 1] - self.a
@@ -53,13 +47,21 @@ class Agreement:
         ``by_class`` counts each point as a share of its class.
         """
         totals = []
-        for codes, sizes in zip(self._candidates, self._other_sizes, strict=True):
-            shape = len(self._sizes), len(sizes)
-            places, counts = _cells(self._reference, codes, *shape)
+        for places, counts, sizes in self._tables():
             rows, columns = np.divmod(places, len(sizes))
             worth = counts / self._sizes[rows] if by_class else counts.astype(np.float64)
-            totals.append(_best_matching(rows, columns, worth, shape))
+            totals.append(_best_matching(rows, columns, worth, (self.n_classes, len(sizes))))
         return np.array(totals)
+
+    def _tables(self) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """By candidate, places in the flat table, their counts, and the sizes of its clusters."""
+        for codes, sizes in zip(self._candidates, self._other_sizes, strict=True):
+            R, K = self.n_classes, len(sizes)
+            if 4 * self.n < R * K:  # a large table is mostly empty: skip that
+                cells = self._reference.astype(np.int64) * K + codes
+                yield *np.unique(cells, return_counts=True), sizes
+            else:
+                yield np.arange(R * K), _tabulate(self._reference, codes, R, K), sizes
 
 
 def _best_matching(rows: Ints, columns: Ints, worth: Floats, shape: tuple[int, int]) -> float:
@@ -79,13 +81,6 @@ def _best_matching(rows: Ints, columns: Ints, worth: Floats, shape: tuple[int, i
     return float((edges[min_weight_full_bipartite_matching(edges, maximize=True)] - 1).sum())
 
 
-def _cells(reference: Codes, labels: Codes, R: int, K: int) -> tuple[Ints, Ints]:
-    """Places in the flat R × K table, and their counts. A large one is mostly empty: skip that."""
-    if 4 * len(labels) < R * K:
-        return np.unique(reference.astype(np.int64) * K + labels, return_counts=True)
-    return np.arange(R * K), _tabulate(reference, labels, R, K)
-
-
 @kernel
 def _tabulate(reference: Codes, labels: Codes, R: int, K: int) -> Ints:
     counts = np.zeros(R * K, np.int64)
@@ -96,7 +91,7 @@ def _tabulate(reference: Codes, labels: Codes, R: int, K: int) -> Ints:
 
 @kernel
 def _sum_cells(
-    places: Ints, counts: Ints, row_sizes: Ints, sizes: Ints
+    places: Ints, counts: Ints, sizes: Ints, row_sizes: Ints
 ) -> tuple[float, float, float, float]:
     """Pairs together in both and in the candidate; n times the VI, and n times both entropies."""
     n = sizes.sum()

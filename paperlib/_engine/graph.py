@@ -1,14 +1,15 @@
 """The edges of the neighbour graph that a partition cuts."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
+from paperlib._engine.blockwise import BLOCKS_IN_MEMORY
 from paperlib._engine.checks import Floats, Ints, Undefined
 from paperlib._engine.labels import Codes
 from paperlib._engine.neighbours import TIED
 from paperlib._engine.points import Points
-from paperlib._engine.runtime import in_threads, kernel, lazy, spans
+from paperlib._engine.runtime import in_threads, kernel, spans
+
+MOST_ROWS = 128  # of distances, searched for ties at a time
 
 
 class NeighbourGraph:
@@ -21,51 +22,36 @@ class NeighbourGraph:
         if points.n <= k:
             raise Undefined(f"there are too few points for {k} neighbours each")
         lengths, ends = points.nearest(min(k + 1, points.n - 1))
-        self.points, self.labels = points, labels
+        self.labels = labels
         self.lengths, self.ends = lengths[:, :k], ends[:, :k]
         radius = self.lengths[:, -1:]
         #: the points whose last places tie with a point that is not listed
         self.tied: Ints = np.flatnonzero(lengths[:, k:] <= radius * (1 + TIED))
         #: for each of them, which places are shared
         self.shared = self.lengths[self.tied] >= radius[self.tied] * (1 - TIED)
-        self._radius: Floats = radius[self.tied, 0]
-
-        # For each of them, how many points share those places, and how many lie in other clusters.
-        self._sharing = np.zeros(len(self.tied))
+        #: for each of them and each partition, the share of the tied points in other clusters
         self._outside = np.zeros((len(self.tied), len(labels)))
-        by_point = np.ascontiguousarray(labels.T)
+        by_point, n_shared = np.ascontiguousarray(labels.T), self.shared.sum(axis=1)
 
-        def count(span: slice) -> None:
-            rows, radius = self.tied[span], self._radius[span]
-            for first, tile in self._tiles(rows):
-                sharing, outside = self._sharing[span], self._outside[span]
-                _count_tied(tile, rows, first, radius, by_point, sharing, outside)
+        def share(span: slice) -> Floats:
+            rows = self.tied[span]
+            tile, outside = points.tile(rows, points.ids), self._outside[span]
+            return _share_places(tile, rows, radius[rows, 0], n_shared[span], by_point, outside)
 
-        list(in_threads(count, self._spans(), "tied neighbours"))
+        whole = np.ones(self.ends.shape)
+        whole[self.tied] = ~self.shared
+        #: by point, the number of edges that end there
+        self.in_degrees = np.bincount(self.ends.ravel(), whole.ravel(), points.n)
+        height = min(MOST_ROWS, points.memory // (BLOCKS_IN_MEMORY * 8 * points.n))
+        for degrees in in_threads(share, spans(len(self.tied), height), "tied neighbours"):
+            self.in_degrees += degrees
 
     def cut(self, partition: int) -> Floats:
         """By point and place, 1 if the edge leaves the cluster; in a shared place, their share."""
         labels = self.labels[partition]
         cut: Floats = (labels[self.ends] != labels[:, None]).astype(np.float64)
-        shares = self._outside[:, partition] / self._sharing
-        cut[self.tied] = np.where(self.shared, shares[:, None], cut[self.tied])
+        cut[self.tied] = np.where(self.shared, self._outside[:, [partition]], cut[self.tied])
         return cut
-
-    @lazy
-    def in_degrees(self) -> Floats:
-        """By point, the number of edges that end there."""
-        whole = np.ones(self.ends.shape)
-        whole[self.tied] = ~self.shared
-        shares = self.shared.sum(axis=1) / self._sharing
-
-        def share_out(span: slice) -> Floats:
-            rows, degrees = self.tied[span], np.zeros(self.points.n)
-            for first, tile in self._tiles(rows):
-                _share_out(tile, rows, first, self._radius[span], shares[span], degrees)
-            return degrees
-
-        degrees = np.bincount(self.ends.ravel(), whole.ravel(), self.points.n)
-        return np.asarray(sum(in_threads(share_out, self._spans(), "tied neighbours"), degrees))
 
     def mean_over_ties(self, by_place: Floats) -> Floats:
         """Values by point and place, averaged over each point's equally near neighbours."""
@@ -75,37 +61,23 @@ class NeighbourGraph:
         means = np.bincount(groups, by_place.ravel()) / np.bincount(groups)
         return np.reshape(means[groups], by_place.shape)
 
-    def _spans(self) -> list[slice]:
-        return spans(len(self.tied), 128)
-
-    def _tiles(self, rows: Ints) -> Iterator[tuple[int, Floats]]:
-        for columns in spans(self.points.n, 512):
-            yield columns.start, self.points.tile(rows, self.points.ids[columns])
-
 
 @kernel
-def _count_tied(
-    tile: Floats,
-    rows: Ints,
-    first: int,
-    radius: Floats,
-    by_point: Codes,
-    sharing: Floats,
-    outside: Floats,
-) -> None:
-    for j in range(len(tile)):
+def _share_places(
+    tile: Floats, rows: Ints, radius: Floats, n_shared: Ints, by_point: Codes, outside: Floats
+) -> Floats:
+    """Fill ``outside``, and return each point's shares of the places that it ties for."""
+    degrees, tied = np.zeros(tile.shape[1]), np.empty(tile.shape[1], np.int64)
+    for j, row in enumerate(rows):
+        count = 0
         for i in range(tile.shape[1]):
-            if abs(tile[j, i] - radius[j]) <= TIED * radius[j] and first + i != rows[j]:
-                sharing[j] += 1
-                for c in range(by_point.shape[1]):
-                    outside[j, c] += by_point[rows[j], c] != by_point[first + i, c]
-
-
-@kernel
-def _share_out(
-    tile: Floats, rows: Ints, first: int, radius: Floats, shares: Floats, degrees: Floats
-) -> None:
-    for j in range(len(tile)):
-        for i in range(tile.shape[1]):
-            if abs(tile[j, i] - radius[j]) <= TIED * radius[j] and first + i != rows[j]:
-                degrees[first + i] += shares[j]
+            if abs(tile[j, i] - radius[j]) <= TIED * radius[j] and i != row:
+                tied[count] = i
+                count += 1
+        for i in tied[:count]:
+            degrees[i] += n_shared[j] / count
+            for c in range(by_point.shape[1]):
+                outside[j, c] += by_point[row, c] != by_point[i, c]
+        for c in range(by_point.shape[1]):
+            outside[j, c] /= count
+    return degrees

@@ -1,12 +1,16 @@
 """Mean distances within and between clusters, and silhouette widths."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from paperlib._engine.blockwise import ALIVE, FEW_TOTALS, Layout, totals_by_cluster
+from paperlib._engine.blockwise import (
+    BLOCKS_IN_MEMORY,
+    FEW_TOTALS,
+    table_of_pairs,
+    totals_by_cluster,
+)
 from paperlib._engine.checks import Floats, Ints
 from paperlib._engine.labels import Codes, rows_by_cluster
 from paperlib._engine.points import Points
@@ -25,60 +29,46 @@ class Means(NamedTuple):
     widths: Floats  #: by point, the silhouette width
 
 
+class RunningMeans:
+    """One partition's means so far. A point stands for ``weights`` of its cluster's points."""
+
+    def __init__(self, labels: Codes, sizes: Ints, weights: Floats, memory: int) -> None:
+        self.labels, self.sizes, self.weights = labels, sizes, weights
+        self.totals, self.linkage = np.zeros((3, len(sizes))), table_of_pairs(len(sizes), memory)
+        self.widths = np.empty(len(labels))
+
+    def add(self, block: slice, sums: Floats) -> None:
+        """Take in the sums of the distances from some points to each cluster."""
+        labels, weights, widths = self.labels[block], self.weights[block], self.widths[block]
+        _average(sums, labels, weights, self.sizes, self.totals, self.linkage, widths)
+
+    def result(self) -> Means:
+        means = self.totals / self.sizes
+        return Means(means[0], means[1], means[2], self.linkage, self.widths)
+
+
 def mean_distances(points: Points, labels: Codes, sizes: list[Ints]) -> list[Means]:
     """The means of every partition, a row of ``labels`` each."""
-    layout, rows = Layout(sizes, points.memory), points.ids
-    mirrored = _mirroring_pays(points, len(labels), len(layout.sizes))
-    if mirrored:  # sums along a row are quick when each cluster's columns lie together
-        rows = rows_by_cluster(labels[0], sizes[0])
+    rows, mirror, ones = points.ids, None, np.ones(points.n)
+    if _mirroring_pays(points, len(labels), sum(map(len, sizes))):
+        # Sums along a row are quick when each cluster's columns lie together.
+        rows, mirror = rows_by_cluster(labels[0], sizes[0]), _add_rows
         labels = labels.take(rows, axis=1)
-    sums = sum_distances(points, rows, points.n, labels, layout.clusters, mirrored)
-    means = average_sums(sums, layout, labels, np.ones(points.n))
-    if mirrored:
-        for each in means:
+    running = [RunningMeans(labels[c], each, ones, points.memory) for c, each in enumerate(sizes)]
+    blocks = totals_by_cluster(points, rows, labels, sizes, np.zeros(()), add_up, mirror=mirror)
+    for c, block, sums in blocks:
+        running[c].add(block, sums)
+    if mirror:
+        for each in running:
             each.widths[rows] = each.widths.copy()
-    return means
-
-
-def sum_distances(
-    points: Points, rows: Ints, n_columns: int, labels: Codes, offsets: Ints, mirrored: bool = False
-) -> Iterator[tuple[int, Floats]]:
-    """Blocks of the sums of distances from the first ``n_columns`` of ``rows`` to each cluster."""
-
-    def fold(sums: Floats, tile: Floats, first: int) -> None:
-        _add(sums, tile, labels, first, offsets)
-
-    def mirror(sums: Floats, tile: Floats, first_row: int, first_column: int) -> None:
-        _add_rows(sums, tile, labels, first_row, first_column, offsets)
-
-    start = np.zeros(offsets[-1])
-    return totals_by_cluster(
-        points, rows, n_columns, start, fold, mirror=mirror if mirrored else None
-    )
-
-
-def average_sums(
-    blocks: Iterator[tuple[int, Floats]], layout: Layout, labels: Codes, weights: Floats
-) -> list[Means]:
-    """Means from points' sums to each cluster. A point stands for ``weights`` of its cluster's."""
-    totals, linkage = np.zeros((3, len(layout.sizes))), np.zeros(layout.squares[-1])
-    widths = np.empty(labels.shape)
-    for first, sums in blocks:
-        _average(
-            sums, labels, weights, first, layout.clusters, layout.squares, layout.sizes,
-            totals, linkage, widths,
-        )  # fmt: skip
-    parts = zip(
-        layout.by_cluster(totals / layout.sizes), layout.by_pair(linkage), widths, strict=True
-    )
-    return [Means(each[0], each[1], each[2], table, own) for each, table, own in parts]
+    return [each.result() for each in running]
 
 
 def _mirroring_pays(points: Points, n_partitions: int, n_clusters: int) -> bool:
     """Each partition pays to take a distance twice, and each cluster needs a sum per point."""
     few_partitions = n_partitions <= 1 + points.X.shape[1] // FEATURES_PER_PARTITION
     many_points = points.n > (256 if points.uses_blas else 1024)
-    fits = n_clusters <= FEW_TOTALS and ALIVE * 8 * n_clusters * points.n < points.memory
+    fits = n_clusters <= FEW_TOTALS and BLOCKS_IN_MEMORY * 8 * n_clusters * points.n < points.memory
     return few_partitions and many_points and fits and points.metric != "precomputed"
 
 
@@ -97,7 +87,8 @@ def distance_variance(points: Points) -> float:
 
 
 @kernel
-def _add(sums: Floats, tile: Floats, labels: Codes, first: int, offsets: Ints) -> None:
+def add_up(sums: Floats, tile: Floats, labels: Codes, first: int, offsets: Ints) -> None:
+    """The fold that sums the distances to each cluster."""
     for c in range(len(labels)):
         for j in range(len(tile)):
             k = offsets[c] + labels[c, first + j]
@@ -126,38 +117,27 @@ def _average(
     sums: Floats,
     labels: Codes,
     weights: Floats,
-    first: int,
-    offsets: Ints,
-    squares: Ints,
     sizes: Ints,
-    by_cluster: Floats,
+    totals: Floats,
     linkage: Floats,
     widths: Floats,
 ) -> None:
-    """Add a block of points' sums to each cluster into the results."""
-    for c in range(len(labels)):
-        base, K = offsets[c], offsets[c + 1] - offsets[c]
-        for i in range(sums.shape[1]):
-            k = labels[c, first + i]
-            weight = weights[first + i]
-            share = weight / sizes[base + k]
-            own = sums[base + k, i] / max(sizes[base + k] - 1, 1)
-            nearest, outside, others = np.inf, 0.0, 0
-            for other in range(K):
-                if other != k:
-                    mean = sums[base + other, i] / sizes[base + other]
-                    nearest = min(nearest, mean)
-                    outside += mean * sizes[base + other]
-                    others += sizes[base + other]
-                    if squares[c + 1] > squares[c]:
-                        linkage[squares[c] + k * K + other] += share * mean
-            width = 0.0
-            if sizes[base + k] > 1 and others > 0 and own != nearest:
-                width = (nearest - own) / max(nearest, own)
-            widths[c, first + i] = width
-            by_cluster[0, base + k] += weight * own
-            by_cluster[1, base + k] += weight * (outside / max(others, 1))
-            by_cluster[2, base + k] += weight * width
+    for i, k in enumerate(labels):
+        own, share = sums[k, i] / max(sizes[k] - 1, 1), weights[i] / sizes[k]
+        nearest, outside, others = np.inf, 0.0, 0
+        for other in range(len(sizes)):
+            if other != k:
+                mean = sums[other, i] / sizes[other]
+                nearest = min(nearest, mean)
+                outside += mean * sizes[other]
+                others += sizes[other]
+                if len(linkage):
+                    linkage[k, other] += share * mean
+        has_width = sizes[k] > 1 and others > 0 and own != nearest
+        widths[i] = (nearest - own) / max(nearest, own) if has_width else 0.0
+        totals[0, k] += weights[i] * own
+        totals[1, k] += weights[i] * (outside / max(others, 1))
+        totals[2, k] += weights[i] * widths[i]
 
 
 @partial(kernel, reorder=True)

@@ -33,9 +33,12 @@ class MinimaxTree:
     def __init__(self, points: Points) -> None:
         if points.n <= CORE_NEIGHBOUR:
             raise Undefined(f"there are too few points for {CORE_NEIGHBOUR} neighbours each")
-        cores = points.nearest(CORE_NEIGHBOUR)[0][:, -1].copy()
-        fits = 8 * points.n**2 <= points.memory // 2
-        tree = spanning_tree(points.tile(points.ids, points.ids) if fits else points, cores)
+        matrix = points.tile(points.ids, points.ids) if 16 * points.n**2 <= points.memory else None
+        if matrix is not None and points.uses_blas:  # a search would make every distance again
+            cores = np.array([np.partition(row, CORE_NEIGHBOUR)[CORE_NEIGHBOUR] for row in matrix])
+        else:
+            cores = points.nearest(CORE_NEIGHBOUR)[0][:, -1].copy()
+        tree = spanning_tree(points if matrix is None else matrix, cores)
         self.order, self.cores = tree.order, cores[tree.order]
         self.steps = tree.weights[tree.order[1:]]  #: between each point and the next
 

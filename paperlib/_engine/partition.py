@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from paperlib._engine.buckets import runs_that_fit
 from paperlib._engine.centroids import Centroids, find_centroids
 from paperlib._engine.checks import Floats, Ints, Undefined
 from paperlib._engine.extremes import Extremes, Farthest, extreme_distances, farthest_distances
@@ -24,10 +25,10 @@ class Partition:
 
     batch: "Batch"
     position: int
-    candidate: Any = None  #: how the labels were made, if an index asks
 
-    def __init__(self, points: Points, labels: Codes, codes: Codes) -> None:
+    def __init__(self, points: Points, labels: Codes, codes: Codes, candidate: Any) -> None:
         self.dataset, self.labels, self.codes = points, labels, codes
+        self.candidate = candidate  #: how the labels were made, if that is known
         self.sizes: Ints = cluster_sizes(labels)
         self.n, self.K, self.P = len(labels), len(self.sizes), points.X.shape[1]
         # Pair counts are Python integers, since their products overflow int64.
@@ -106,7 +107,7 @@ class Partition:
     @lazy
     def minimax(self) -> Minimax:
         """Density-connectivity distances to the clusters, with noise left as noise."""
-        return self.batch.minimax_tree.measure(self.codes)
+        return self.dataset.shared(MinimaxTree).measure(self.codes)
 
     @lazy
     def density(self) -> Density:
@@ -159,10 +160,6 @@ class Batch:
     def ranks(self) -> list[Ranks]:
         return rank_pairs(self.points, self.labels, self.n_within)
 
-    @lazy
-    def minimax_tree(self) -> MinimaxTree:
-        return MinimaxTree(self.forest.points)
-
     def graph(self, k: int) -> NeighbourGraph:
         if k not in self._graphs:
             self._graphs[k] = NeighbourGraph(self.points, self.labels, k)
@@ -171,16 +168,10 @@ class Batch:
 
 def in_batches(points: Points, partitions: list[Partition]) -> Iterator[Partition]:
     """Hand out partitions in turn, batched as the budget allows and released once passed."""
-    batches: list[list[Partition]] = []
-    room = 0
-    for p in (p for p in partitions if p.n == points.n):
-        cost = 32 * p.n + 16 * p.K**2  # its labels, widths, trees and K × K tables
-        if cost > room:
-            batches.append([])
-            room = points.memory // 4
-        batches[-1].append(p)
-        room -= cost
-    for batch in batches + [[p] for p in partitions if p.n < points.n]:  # dropped noise differs
+    # Each takes its labels, widths and trees, and two K × K tables.
+    costs = [(p, 32 * p.n + 16 * p.K**2) for p in partitions if p.n == points.n]
+    alone = [[p] for p in partitions if p.n < points.n]  # they have dropped different noise
+    for batch in runs_that_fit(costs, points.memory // 4) + alone:
         Batch(batch)
         for p in batch:
             yield p

@@ -14,6 +14,8 @@ from paperlib._engine.points import Points
 from paperlib._engine.runtime import in_threads, kernel
 from paperlib._engine.sorting import sort_together
 
+HALF, STEP = 16, 256  # the places of a step add up to less than 2**HALF
+
 
 class Ranks(NamedTuple):
     """Of all (within pair, between pair) combinations, how many order each way."""
@@ -85,7 +87,7 @@ def _tally_tie(
 def _count(distances: Floats, pairs: Pairs, by_point: Codes) -> Ints:
     """Within pairs, discordant combinations and ties inside one bucket, for every partition.
 
-    A step takes one group of equal distances, or up to 256 unequal ones. For those, one int32
+    A step takes one group of equal distances, or up to `STEP` unequal ones. For those, one int32
     per partition holds both the count of within pairs and, in its low half, the sum of their
     places, which keeps the inner loop to a few vector instructions.
     """
@@ -97,21 +99,21 @@ def _count(distances: Floats, pairs: Pairs, by_point: Codes) -> Ints:
         end = first + 1
         while end < m and distances[end] == distances[first]:
             end += 1
-        equal = end > first + 1
-        while not equal and end < min(first + 256, m - 1) and distances[end] != distances[end + 1]:
+        equal, last = end > first + 1, min(first + STEP, m - 1)
+        while not equal and end < last and distances[end] != distances[end + 1]:
             end += 1
         for rank in range(first, end):
             i, j = pairs[rank, 0], pairs[rank, 1]
-            worth = np.int32(1 if equal else 2**16 + rank - first)
+            worth = np.int32(1 if equal else (1 << HALF) + rank - first)
             for c in range(C):
                 tally[c] += worth if by_point[i, c] == by_point[j, c] else np.int32(0)
         for c in range(C):
-            found = np.int64(tally[c]) if equal else tally[c] >> 16
+            found = np.int64(tally[c]) if equal else tally[c] >> HALF
             discordant[c] += found * (first - within[c])
             if equal:
                 tied[c] += found * (end - first - found)
             else:
-                discordant[c] += (tally[c] & 0xFFFF) - found * (found - 1) // 2
+                discordant[c] += (tally[c] - (found << HALF)) - found * (found - 1) // 2
             within[c] += found
             tally[c] = 0
         first = end
@@ -121,20 +123,10 @@ def _count(distances: Floats, pairs: Pairs, by_point: Codes) -> Ints:
 @kernel
 def _sum_ends(distances: Floats, below: Ints, above: Ints) -> Floats:
     """Sum the sorted distances before each place in ``below``, and from each in ``above``."""
-    m = len(distances)
-    total = 0.0
-    for i in range(m):
-        total += distances[i]
-    sums = np.zeros((2, len(below)))
+    total, sums = distances.sum(), np.zeros((2, len(below)))
     for c in range(len(below)):
-        if below[c] >= m:
-            sums[0, c] = total
-        for i in range(below[c] if below[c] < m else 0):
-            sums[0, c] += distances[i]
-        if above[c] <= 0:
-            sums[1, c] = total
-        for i in range(above[c] if above[c] > 0 else m, m):
-            sums[1, c] += distances[i]
+        sums[0, c] = total if below[c] >= len(distances) else distances[: max(below[c], 0)].sum()
+        sums[1, c] = total if above[c] <= 0 else distances[above[c] :].sum()
     return sums
 
 

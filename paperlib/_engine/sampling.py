@@ -6,15 +6,14 @@ stratum, so it misses neither a small cluster nor the far points that can domina
 
 import copy
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from paperlib._engine.blockwise import Layout
+from paperlib._engine.blockwise import totals_by_cluster
 from paperlib._engine.checks import Floats, Ints
 from paperlib._engine.labels import Codes, members
-from paperlib._engine.means import Means, average_sums, sum_distances
+from paperlib._engine.means import Means, RunningMeans, add_up
 from paperlib._engine.partition import Partition
 from paperlib._engine.points import TILE
 from paperlib._engine.ranks import Ranks
@@ -44,7 +43,7 @@ def sample_partition(p: Partition, size: int, seed: int) -> list[Partition]:
     largest = min(LARGEST_REPLICATE, math.isqrt(2 * p.points.memory // BYTES_PER_PAIR))
     count = max(REPLICATES, math.ceil(size / largest))
 
-    def allocate(sizes: Ints, clusters: Codes) -> Ints:
+    def allocate(sizes: Ints, clusters: Codes | Ints) -> Ints:
         # Half in proportion to size and half equally by cluster, so that small ones are measured.
         shares = sizes * (1 / p.n + 1 / (p.K * p.sizes[clusters])) / 2
         drawn: Ints = np.ceil(size / count * shares).astype(int).clip(2, sizes)
@@ -53,9 +52,7 @@ def sample_partition(p: Partition, size: int, seed: int) -> list[Partition]:
     def worthwhile(sizes: Ints, drawn: Ints) -> bool:
         return bool(count * drawn.sum() * sizes.clip(max=size).sum() < WORTHWHILE * p.n**2)
 
-    if not worthwhile(
-        p.sizes, allocate(p.sizes, np.arange(p.K, dtype=np.int32))
-    ):  # before paying for strata
+    if not worthwhile(p.sizes, allocate(p.sizes, np.arange(p.K))):  # before paying for strata
         return []
     rng = np.random.default_rng(seed)
     strata = [rows for cluster in members(p.labels, p.sizes) for rows in _rings(p, cluster, rng)]
@@ -63,8 +60,7 @@ def sample_partition(p: Partition, size: int, seed: int) -> list[Partition]:
     drawn = allocate(sizes, p.labels[[rows[0] for rows in strata]])
     if not worthwhile(sizes, drawn):
         return []
-    sample = Sample(p, strata, drawn, size, largest, rng.spawn(count))
-    return sample.partitions()
+    return Sample(p, strata, drawn, size, largest, rng.spawn(count)).partitions()
 
 
 def jackknife_error(values: list[float]) -> float:
@@ -140,19 +136,18 @@ class Sample:
         p, (rows, strata) = self.p, self._draw(replicate)
         own = strata[: self.drawn.sum()]
         cluster_starts = np.searchsorted(p.labels[[each[0] for each in self.strata]], range(p.K))
-
-        def sums_by_cluster() -> Iterator[tuple[int, Floats]]:
-            labels, offsets = strata.astype(np.int32)[None], np.array([0, len(self.strata)])
-            for first, sums in sum_distances(p.points, rows, len(own), labels, offsets):
-                # Scale each sum up to its whole stratum. A point is no target of its own.
-                itself = own[first : first + sums.shape[1]] == np.arange(len(sums))[:, None]
-                sums *= (self.sizes[:, None] - itself) / (self.targets[:, None] - itself).clip(1)
-                yield first, np.add.reduceat(sums, cluster_starts)
-
+        labels, weights = p.labels[rows[: len(own)]], (self.sizes / self.drawn)[own]
         # Each replicate and each pooled estimate has its own K × K table.
-        layout = Layout([p.sizes], p.points.memory // len(self.replicates))
-        labels, weights = p.labels[rows[: len(own)]][None], (self.sizes / self.drawn)[own]
-        return average_sums(sums_by_cluster(), layout, labels, weights)[0]
+        running = RunningMeans(labels, p.sizes, weights, p.points.memory // len(self.replicates))
+        by_stratum = strata.astype(np.int32)[None]
+        for _, block, sums in totals_by_cluster(
+            p.points, rows, by_stratum, [self.sizes], np.zeros(()), add_up, n_columns=len(own)
+        ):
+            # Scale each sum up to its whole stratum. A point is no target of its own.
+            itself = own[block] == np.arange(len(sums))[:, None]
+            sums *= (self.sizes[:, None] - itself) / (self.targets[:, None] - itself).clip(1)
+            running.add(block, np.add.reduceat(sums, cluster_starts))
+        return running.result()
 
     def _pairs(self, replicate: np.random.Generator) -> Pairs:
         """A replicate's pairs within clusters and, as far as they fit, those between."""

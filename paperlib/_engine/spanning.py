@@ -32,23 +32,16 @@ def spanning_tree(distances: Floats | Points, cores: Floats) -> SpanningTree:
     if isinstance(distances, Points):
         for step in range(1, m):
             row = distances.exact_tile(order[step - 1 : step], distances.ids)[0]
-            order[step] = _grow(row, order[step - 1], cores, *tree[:4])
+            order[step] = _grow(row, order[step - 1], cores, tree)
     else:
-        _grow_all(distances, cores, *tree)
+        _grow_all(distances, cores, tree)
     return tree
 
 
 @kernel
-def _grow(
-    row: Floats,
-    newest: int,
-    cores: Floats,
-    weights: Floats,
-    lengths: Floats,
-    parents: Ints,
-    joined: NDArray[np.bool_],
-) -> int:
+def _grow(row: Floats, newest: int, cores: Floats, tree: SpanningTree) -> int:
     """Offer the edges from the newest node, and name the next."""
+    weights, lengths, parents, joined, _ = tree
     joined[newest] = True
     core = cores[newest]
     best, best_weight, best_length = -1, np.inf, np.inf
@@ -64,15 +57,7 @@ def _grow(
 
 
 @kernel
-def _grow_all(
-    matrix: Floats,
-    cores: Floats,
-    weights: Floats,
-    lengths: Floats,
-    parents: Ints,
-    joined: NDArray[np.bool_],
-    order: Ints,
-) -> None:
+def _grow_all(matrix: Floats, cores: Floats, tree: SpanningTree) -> None:
     for step in range(1, len(matrix)):
-        newest = order[step - 1]
-        order[step] = _grow(matrix[newest], newest, cores, weights, lengths, parents, joined)
+        newest = tree.order[step - 1]
+        tree.order[step] = _grow(matrix[newest], newest, cores, tree)

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -30,39 +30,33 @@ class Cell(NamedTuple):
 def compute(
     points: Points,
     candidates: list[Codes],
+    origins: Iterable[Any],
     indices: list[Index],
     noise: str,
-    sample: int | None = None,
-    seed: int = 0,
+    sample: int | None,
+    seed: int,
     groups: Sequence[Hashable] | None = None,
-    origins: Sequence[Any] = (),
 ) -> list[list[Cell]]:
     """A row of cells for each candidate. Identical candidates are scored once.
 
     ``origins`` are the user's label vectors, which may remember how they were made.
     """
     many = len(candidates) > 1
-    by_origin = any(index.needs_candidate for index in indices)
-    keys = [
-        sha256(codes.data).digest() if many and not by_origin else position
-        for position, codes in enumerate(candidates)
-    ]
-    distinct = dict(zip(keys, candidates, strict=True))
-    partitions = dict(
-        zip(distinct, apply_noise_rule(points, [*distinct.values()], noise), strict=True)
-    )
-    for p, origin in zip(partitions.values(), origins, strict=True) if by_origin else ():
-        if p is not None:
-            p.candidate = getattr(origin, "candidate", None)
-    scored = [p for p in partitions.values() if p is not None]
+    merge_equal = many and not any(index.needs_candidate for index in indices)
+    distinct: dict[Hashable, Partition | None] = {}
+    partitions = []
+    for position, (codes, origin) in enumerate(zip(candidates, origins, strict=True)):
+        key = sha256(codes.data).digest() if merge_equal else position
+        if key not in distinct:
+            distinct[key] = as_partition(points, codes, noise, getattr(origin, "candidate", None))
+        partitions.append(distinct[key])
+    scored = [p for p in distinct.values() if p is not None]
     queue = in_batches(points, scored)
+    watched = progress(queue, "candidates", len(scored)) if many else queue
     with np.errstate(all="ignore"):
-        rows = {
-            p: _row(p, indices, sample, seed)
-            for p in (progress(queue, "candidates", len(scored)) if many else queue)
-        }
+        rows = {p: _row(p, indices, sample, seed) for p in watched}
     blank = [Cell(math.nan, "every point is noise")] * len(indices)
-    table = [list(blank if (p := partitions[key]) is None else rows[p]) for key in keys]
+    table = [list(blank if p is None else rows[p]) for p in partitions]
     for column, index in enumerate(indices):
         if index.relative:
             _combine(table, column, index, [None] * len(table) if groups is None else groups)
@@ -74,22 +68,20 @@ def check_noise_rule(noise: str) -> None:
         raise ValueError(f"noise must be 'nearest', 'drop' or 'cluster', not {noise!r}")
 
 
-def apply_noise_rule(points: Points, candidates: list[Codes], noise: str) -> list[Partition | None]:
-    """Each candidate as a partition without noise, or None if it has nothing else."""
+def as_partition(
+    points: Points, codes: Codes, noise: str, candidate: Any = None
+) -> Partition | None:
+    """A candidate after the noise rule, or None if it has nothing but noise."""
     check_noise_rule(noise)
-
-    def partition(codes: Codes) -> Partition | None:
-        if codes.min() != NOISE:
-            return Partition(points, codes, codes)
-        if codes.max() == NOISE:
-            return None
-        if noise == "nearest":
-            return Partition(points, assign_noise(points, codes), codes)
-        if noise == "cluster":
-            return Partition(points, noise_as_cluster(codes), codes)
-        return Partition(points, codes[codes != NOISE], codes)
-
-    return [partition(codes) for codes in candidates]
+    if codes.min() != NOISE:
+        labels = codes
+    elif codes.max() == NOISE:
+        return None
+    elif noise == "nearest":
+        labels = assign_noise(points, codes)
+    else:
+        labels = noise_as_cluster(codes) if noise == "cluster" else codes[codes != NOISE]
+    return Partition(points, labels, codes, candidate)
 
 
 def _combine(

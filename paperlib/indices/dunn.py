@@ -75,7 +75,7 @@ def _generalise(i: int, j: int) -> None:
         f"clusterCrit `GDI{i}{j}`; "
         f"genieclust `generalised_dunn_index(lowercase_d={i}, uppercase_d={j})`{halved}"
     )
-    uses = sorted({separation.uses, diameter.uses}, reverse=True)
+    uses = sorted({separation.uses, diameter.uses}, key=lambda each: each is CENTROIDS)
     title = f"Generalised Dunn {i}{j}"
     index(title, "max", "[0, ∞]", *uses, source="bezdek1998", elsewhere=elsewhere)(gdi)
 
