@@ -56,7 +56,7 @@ def _bounds(
     for c, block, bounds in totals_by_cluster(
         points, points.ids, labels, sizes, start, _widen, squared=squared, half=half
     ):
-        yield c, block, np.sqrt(bounds) if squared else bounds
+        yield c, block, np.sqrt(bounds, out=bounds) if squared else bounds
 
 
 @kernel

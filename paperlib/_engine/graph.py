@@ -41,7 +41,7 @@ class NeighbourGraph:
         whole = np.ones(self.ends.shape)
         whole[self.tied] = ~self.shared
         #: by point, the number of edges that end there
-        self.in_degrees = np.bincount(self.ends.ravel(), whole.ravel(), points.n)
+        self.in_degrees = np.bincount(self.ends.ravel(), whole.ravel(), points.n).astype(float)
         height = min(MOST_ROWS, points.memory // (BLOCKS_IN_MEMORY * 8 * points.n))
         for degrees in in_threads(share, spans(len(self.tied), height), "tied neighbours"):
             self.in_degrees += degrees

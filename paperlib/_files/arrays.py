@@ -6,7 +6,6 @@ from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
-import scipy.sparse
 
 from paperlib._files.features import Features
 from paperlib._files.formats import read_table
@@ -20,7 +19,7 @@ NUMBER_KINDS = "biuf"  # NumPy's booleans, integers and floats
 def read_array(path: Path, label_files: list[Path], transpose: bool) -> tuple[Table, Features]:
     """A table with a record for each row and no columns to write back, and the array itself."""
     values = _load(path)
-    if values.ndim == 1 and not scipy.sparse.issparse(values):
+    if values.ndim == 1 and isinstance(values, np.ndarray):
         values = values[:, np.newaxis]
     if values.ndim != 2 or values.dtype.kind not in NUMBER_KINDS:
         raise ValueError(
@@ -35,9 +34,11 @@ def read_array(path: Path, label_files: list[Path], transpose: bool) -> tuple[Ta
 
 def _load(path: Path) -> Any:
     """Neither call runs a pickle."""
+    from scipy.sparse import load_npz
+
     sparse = path.suffix.lower() == ".npz"
     try:
-        return scipy.sparse.load_npz(path) if sparse else np.lib.format.open_memmap(path, "r")
+        return load_npz(path) if sparse else np.lib.format.open_memmap(path, "r")
     except (ValueError, KeyError, EOFError, BadZipFile) as error:
         saved_by = "a matrix from scipy.sparse.save_npz" if sparse else "numbers from numpy.save"
         raise ValueError(f"{path.name} does not hold {saved_by}, or is damaged.") from error

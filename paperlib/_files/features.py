@@ -17,7 +17,7 @@ from paperlib._files.columns import ZERO_PADDED, not_features
 from paperlib._files.labels import read_labels
 from paperlib._files.table import SAMPLED_ROWS, Table, listed, mostly_numbers
 
-PERHAPS_MISREAD = ("empty", "constant", "free text")  # so look numbers that could not be read
+PERHAPS_MISREAD = ("empty", "constant", "free text")  # how unreadable numbers can look
 WITH_UNIT = re.compile(r"[-+−]?\d[\d.,]*(\s|(?=[a-zµ°]))(?!(?:st|nd|rd|th)$)([^\d\s]{1,7})")
 MOST_UNITS = 3  # in one column; more endings than that make codes
 
@@ -42,11 +42,9 @@ class Features:
     @cached_property
     def X(self) -> Any:
         """The numbers and any categories, as one table."""
-        return (
-            self.values
-            if self.categories.empty
-            else pd.concat([self.values, self.categories], axis=1)
-        )
+        if self.categories.empty:
+            return self.values
+        return pd.concat([self.values, self.categories], axis=1)
 
     @property
     def names(self) -> list[str]:
@@ -123,8 +121,9 @@ def choose_features(
     if not used:
         raise ValueError(" ".join(["No column is left to use as a feature.", *notes]))
 
-    needed = [frame[[] if missing == "keep" else used], *map(table.text, label_columns)]
-    rows = _complete_rows(table, pd.concat(needed, axis=1).isna(), missing == "drop", notes)
+    must_be_filled = [] if missing == "keep" else used
+    gaps = pd.concat([frame[must_be_filled], *map(table.text, label_columns)], axis=1).isna()
+    rows = _complete_rows(table, gaps, missing == "drop", notes)
     kept = frame[rows].reset_index(drop=True)
     return Features(
         values=kept[numeric].set_axis([table.names[j] for j in numeric], axis=1),

@@ -153,22 +153,16 @@ def _write_text(path: Path, cells: pd.DataFrame, table: Table, numeric: list[int
         if tabs and not table.quoted:
             writer = csv.writer(file, delimiter="\t", quoting=csv.QUOTE_NONE, quotechar=None)
         for i, record in enumerate(_records(cells)):
-            is_header = i == 0
-            for j in range(len(record)) if is_header else others:
-                if isinstance(record[j], str) and is_formula(record[j]):
-                    record[j], guarded = "'" + record[j], guarded + 1
+            for j in others if i > 0 else range(len(record)):  # any name in the header is text
+                cell, record[j] = record[j], as_text(record[j])
+                guarded += record[j] is not cell
             writer.writerow(record)
     return guarded
 
 
-def is_formula(cell: str) -> bool:
-    """Whether a spreadsheet that opens a CSV file would run this cell."""
-    return bool(FORMULA.match(cell))
-
-
 def as_text(cell: Any) -> Any:
-    """Keep a spreadsheet from running a name as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and is_formula(cell) else cell
+    """Keep a spreadsheet that opens a CSV file from running this cell as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
 def _write_workbook(path: Path, cells: pd.DataFrame) -> None:

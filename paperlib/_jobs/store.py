@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
-from paperlib._files import atomic
+from paperlib._files.writing import atomic
 
 FORMAT = 1
 # Parquet's own checksums leave out the footer, with the columns' names. Ours covers every byte.

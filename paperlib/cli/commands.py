@@ -10,7 +10,8 @@ import paperlib
 from paperlib.cli.printing import print_json, print_paragraphs, print_table
 
 if TYPE_CHECKING:
-    from paperlib._files import Features, Table
+    from paperlib._files.features import Features
+    from paperlib._files.table import Table
     from paperlib.preparation import Preparation
 
 NOISE_NOTES = {
@@ -21,7 +22,7 @@ NOISE_NOTES = {
 
 
 def select(a: Namespace) -> None:
-    from paperlib._files import check_fits, check_outputs, write_clusters
+    from paperlib._files.writing import check_fits, check_outputs, write_clusters
     from paperlib.preparation import Preparation
 
     check_outputs(a.file, a.out, a.report)
@@ -131,7 +132,9 @@ def _read(
     a: Namespace, takes_anything: bool, labels: Sequence[str] = ()
 ) -> "tuple[Table, Features]":
     """The file's features. They have gaps and categories only for a caller that takes those."""
-    from paperlib._files import ARRAYS, choose_features, read_array, read_table, transposed
+    from paperlib._files.arrays import ARRAYS, read_array
+    from paperlib._files.features import choose_features, transposed
+    from paperlib._files.formats import read_table
 
     if a.file.suffix.lower() in ARRAYS:
         if a.columns or a.ignore or a.drop_missing:

@@ -6,7 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from paperlib._files import choose_features, read_table
+from paperlib._files.features import choose_features
+from paperlib._files.formats import read_table
 from paperlib._files.labels import label_column
 from paperlib.datasets.dataset import Dataset
 

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from paperlib._files import atomic
-from paperlib._files.writing import as_text
+from paperlib._files.writing import as_text, atomic
 from paperlib.methodology.failures import KEYS, RAISED, count_errors, only_errors
 from paperlib.methodology.pools import DIGITS, STATISTICS
 

@@ -12,7 +12,7 @@ import pandas as pd
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from paperlib._files import atomic
+from paperlib._files.writing import atomic
 from paperlib._jobs.fingerprint import (
     PACKAGE,
     environment_fingerprint,

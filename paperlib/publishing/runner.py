@@ -17,7 +17,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
-from paperlib._files import atomic
+from paperlib._files.writing import atomic
 from paperlib._jobs.fingerprint import file_fingerprint
 from paperlib.publishing.cache import entry
 from paperlib.publishing.inputs import as_list, read_index

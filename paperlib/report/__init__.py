@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 
 from paperlib import plots
 from paperlib._engine.rows import random_rows
-from paperlib._files import atomic
+from paperlib._files.writing import atomic
 from paperlib.preparation.tables import as_frame, as_table, holds_numbers, take_rows
 from paperlib.report import verdicts
 from paperlib.selection import Choice

@@ -51,11 +51,11 @@ def ccr_cv(table: pd.DataFrame, *, super_efficiency: bool = False) -> pd.DataFra
     if missing := [name for name in MEMBERS if name not in table]:
         raise ValueError(f"CCR-CV needs the columns {', '.join(missing)}")
     x, y = _amounts(table, INPUTS), _amounts(table, OUTPUTS)
-    result = appraise(x, y)
+    result = appraise(x, y, super_efficiency=super_efficiency)
     columns = {"efficiency": result.efficiency, "cross_efficiency": result.cross_efficiency}
     tie_breaker = result.cross_efficiency
-    if super_efficiency:
-        tie_breaker = columns["super_efficiency"] = ccr_efficiency(x, y, super_efficiency=True)
+    if result.super_efficiency is not None:
+        tie_breaker = columns["super_efficiency"] = result.super_efficiency
     columns["merit"] = result.efficiency + np.where(result.efficiency == 1, tie_breaker, 0)
     made = result.output_weights * y / result.efficiency[:, None]
     shares = np.hstack([made, result.input_weights * x])

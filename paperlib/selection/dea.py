@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from paperlib._engine import Floats
 
 TOLERANCE = 1e-7  # the solver's own: an efficiency this close to 1 is 1
+NEGLIGIBLE = 1e-13  # a weight this small is the solver's rounding
+NORM, SCORE = 0, 1  # the programme's first rows: the unit's own inputs, and its own outputs
 
 # The programmes are tiny and come scaled. The primal method resumes from a feasible point when the
 # goal changes; HiGHS's defaults lose that point once the amounts span a few powers of ten.
@@ -16,7 +18,7 @@ _OPTIONS: dict[str, bool | int | str] = {
     "output_flag": False,
     "presolve": "off",
     "simplex_scale_strategy": 0,
-    "simplex_strategy": 4,
+    "simplex_strategy": 4,  # primal
 }
 
 
@@ -32,12 +34,15 @@ class Appraisal:
         The mean of that ratio under the weights of every distinct unit, its own included.
     input_weights, output_weights : ndarray
         The unit's weights, scaled so that its weighted inputs sum to 1.
+    super_efficiency : ndarray or None
+        As in `ccr_efficiency`, if it was asked for.
     """
 
     efficiency: Floats
     cross_efficiency: Floats
     input_weights: Floats
     output_weights: Floats
+    super_efficiency: Floats | None
 
 
 def ccr_efficiency(
@@ -77,15 +82,13 @@ def ccr_efficiency(
     array([0.5 , 1.25, 0.8 ])
     """
     units = _Units(inputs, outputs)
-    scores = units.solve(pin_weights=False)[0]
-    if not super_efficiency:
-        return np.minimum(units.spread(scores), 1)
-    for unit in np.flatnonzero(scores == 1).tolist():
-        scores[unit] = units.programme(unit, np.arange(len(scores)) != unit, False)[0]
-    return units.spread(scores)
+    efficiency, _, _ = units.solve(aggressive=False)
+    if super_efficiency:
+        return units.super_efficiency(efficiency)
+    return np.minimum(units.spread(efficiency), 1)
 
 
-def appraise(inputs: ArrayLike, outputs: ArrayLike) -> Appraisal:
+def appraise(inputs: ArrayLike, outputs: ArrayLike, *, super_efficiency: bool = False) -> Appraisal:
     """Efficiency, weights and cross-efficiency of each unit; arguments as in `ccr_efficiency`.
 
     Many weights give an efficient unit its ratio of 1. It takes those that leave the other units
@@ -99,7 +102,7 @@ def appraise(inputs: ArrayLike, outputs: ArrayLike) -> Appraisal:
     array([1. , 1. , 1. , 0.5])
     """
     units = _Units(inputs, outputs)
-    efficiency, v, u = units.solve(pin_weights=True)
+    efficiency, v, u = units.solve(aggressive=True)
     spent, made = units.x @ v.T, units.y @ u.T
     ratios = np.divide(made, spent, out=np.zeros_like(made), where=spent > 0)
     cross = np.minimum(ratios, efficiency[:, None]).sum(axis=1) / max(len(efficiency), 1)
@@ -108,6 +111,7 @@ def appraise(inputs: ArrayLike, outputs: ArrayLike) -> Appraisal:
         units.spread(cross),
         units.spread(v),
         units.spread(u),
+        units.super_efficiency(efficiency) if super_efficiency else None,
     )
 
 
@@ -137,52 +141,59 @@ class _Units:
         rows[self.ordinary] = values[self.copies.ravel()]
         return rows
 
-    def solve(self, pin_weights: bool) -> tuple[Floats, Floats, Floats]:
+    def solve(self, aggressive: bool) -> tuple[Floats, Floats, Floats]:
         """Every unit's efficiency, input weights and output weights."""
         efficiency, v, u = np.ones(len(self.x)), np.empty_like(self.x), np.empty_like(self.y)
         for unit in range(len(self.x)):
             # A unit known to be inefficient never binds, so the programmes shrink as we go.
-            score, v[unit], u[unit] = self.programme(unit, efficiency == 1, pin_weights)
+            score, v[unit], u[unit] = self.programme(unit, efficiency == 1, aggressive)
             efficiency[unit] = 1 if score > 1 - TOLERANCE else score
         return efficiency, v, u
 
+    def super_efficiency(self, efficiency: Floats) -> Floats:
+        """In the caller's rows, with each efficient unit compared with the others alone."""
+        scores, units = efficiency.copy(), np.arange(len(efficiency))
+        for unit in units[efficiency == 1]:
+            scores[unit], _, _ = self.programme(unit, units != unit, aggressive=False)
+        return self.spread(scores)
+
     def programme(
-        self, unit: int, rivals: NDArray[np.bool_], pin_weights: bool
+        self, unit: int, compared: NDArray[np.bool_], aggressive: bool
     ) -> tuple[float, Floats, Floats]:
-        """Maximise u·y subject to v·x = 1, and to u·y_j ≤ v·x_j for each rival j."""
+        """Maximise u·y subject to v·x = 1, and to u·y_j ≤ v·x_j for each compared unit j."""
         own_x, own_y = self.x[unit], self.y[unit]
         # Index values span many powers of ten. Scaled like this, every coefficient and every
         # weight lies in [0, 1], and the solver's absolute tolerances become relative ones.
         x_scale = _or_one(np.where(own_x > 0, own_x, self.x.max(axis=0)))
-        x = self.x[rivals] / x_scale
+        x = self.x[compared] / x_scale
         size = x.max(axis=1, keepdims=True)
-        y = self.y[rivals] / size
+        y = self.y[compared] / size
         y_scale = _or_one(y.max(axis=0, initial=0))
         gain = own_y / y_scale
-        m, n = len(own_x), len(own_x) + len(own_y)
+        m, n = len(own_x), len(own_x) + len(own_y)  # the weights are v, and then u
         rows = np.zeros((len(x) + 2, n))
-        rows[0, :m], rows[1, m:] = own_x / x_scale, gain / gain.max()
+        rows[NORM, :m], rows[SCORE, m:] = own_x / x_scale, gain / gain.max()
         rows[2:, :m], rows[2:, m:] = -x / size, y / y_scale
         lower, upper = np.full(len(rows), -np.inf), np.zeros(len(rows))
-        lower[0], upper[:2] = 1, (1, np.inf)
+        lower[NORM], upper[NORM], upper[SCORE] = 1, 1, np.inf
 
         solver = self.solver
         solver.clearModel()
         solver.addVars(n, np.zeros(n), np.full(n, np.inf))
         starts, positions = np.arange(0, rows.size, n), np.arange(rows.size) % n
         solver.addRows(len(rows), lower, upper, rows.size, starts, positions, rows.ravel())
-        weights = self._minimise(-rows[1])
-        if weights is None:  # unbounded if no rival limits one of its outputs
+        weights = self._minimise(-rows[SCORE])
+        if weights is None:  # unbounded if no other unit limits one of its outputs
             unbounded = solver.getModelStatus() == highspy.HighsModelStatus.kUnbounded
             return np.inf if unbounded else np.nan, own_x * np.nan, own_y * np.nan
-        best = rows[1] @ weights
-        if pin_weights:
+        best = rows[SCORE] @ weights
+        if aggressive:
             # An input that the unit does not use would make this goal unbounded.
             spent = self.x.sum(axis=0) / x_scale * (own_x > 0)
             goal = np.concatenate([-spent, self.y.sum(axis=0) / y_scale])
-            solver.changeRowBounds(1, best, np.inf)
-            pinned = self._minimise(goal / np.abs(goal).max())
-            weights = weights if pinned is None else pinned
+            solver.changeRowBounds(SCORE, best, np.inf)
+            harshest = self._minimise(goal / np.abs(goal).max())
+            weights = weights if harshest is None else harshest
         return best * gain.max(), weights[:m] / x_scale, weights[m:] / y_scale
 
     def _minimise(self, cost: Floats) -> Floats | None:
@@ -191,7 +202,7 @@ class _Units:
         if self.solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
             return None
         weights = np.array(self.solver.getSolution().col_value)
-        return np.where(weights > 1e-13, weights, 0)
+        return np.where(weights > NEGLIGIBLE, weights, 0)
 
 
 def _or_one(scale: Floats) -> Floats:

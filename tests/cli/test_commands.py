@@ -12,7 +12,7 @@ from sklearn.metrics import silhouette_score
 from sklearn.preprocessing import scale
 
 import paperlib
-from paperlib._files import read_array
+from paperlib._files.arrays import read_array
 from paperlib.cli import main
 
 X, TRUTH = make_blobs([30, 20, 10], centers=[[0, 0], [12, 0], [0, 12]], random_state=0)

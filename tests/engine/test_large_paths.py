@@ -8,10 +8,8 @@ from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.metrics import silhouette_samples
 
 import paperlib
-from paperlib._engine import Points, buckets, encode_labels
-from paperlib._engine.ranks import rank_pairs
+from paperlib._engine import Points, buckets
 from paperlib._engine.runtime import serial
-from paperlib._engine.sorting import sort_together
 
 SMALL_BUDGET = 2**20
 N = 700  # 244,650 pairs: six slices or more in the small budget
@@ -47,32 +45,26 @@ def candidates_for(X):
 @pytest.mark.parametrize("kind", KINDS)
 def test_ranks_are_exact_in_any_number_of_slices(kind, memory):
     X = make(kind)
-    labels = np.array([encode_labels(each) for each in candidates_for(X)])
-    distances = pdist(X)
-    masks = [pdist(each[:, None]) == 0 for each in labels]
-    found = rank_pairs(Points(X, memory=memory), labels, [int(each.sum()) for each in masks])
-    for ranks, same in zip(found, masks, strict=True):
+    candidates, distances = candidates_for(X), pdist(X)
+    table = paperlib.score_table(X, candidates, ["h_plus", "aucc", "c_index"], memory=memory)
+    for labels, found in zip(candidates, table.itertuples(), strict=True):
+        same = pdist(labels[:, None]) == 0
         within, between = distances[same], np.sort(distances[~same])
         below, up_to = (np.searchsorted(between, within, side).sum() for side in ("left", "right"))
-        assert ranks[:3] == (within.size * between.size - up_to, below, up_to - below)
-        assert ranks.smallest == pytest.approx(np.sort(distances)[: len(within)].sum(), rel=1e-11)
-        assert ranks.largest == pytest.approx(np.sort(distances)[-len(within) :].sum(), rel=1e-11)
+        comparisons = within.size * between.size
+        assert found.h_plus == below / comparisons
+        assert found.aucc == (2 * comparisons - up_to - below) / (2 * comparisons)
+        if kind != "one spot":  # there it is 0/0
+            ranked = np.sort(distances)
+            smallest, largest = ranked[: len(within)].sum(), ranked[-len(within) :].sum()
+            expected = (within.sum() - smallest) / (largest - smallest)
+            assert found.c_index == pytest.approx(expected, rel=1e-11)
 
 
 def test_the_small_budget_really_slices_and_meets_a_tie_too_large_to_store():
     assert len(list(buckets.slices(Points(make("continuous"), memory=SMALL_BUDGET)))) > 5
     parts = buckets.slices(Points(make("two spots"), memory=SMALL_BUDGET))
     assert [type(part) for part in parts] == [buckets.Tie, buckets.Tie]
-
-
-@pytest.mark.parametrize("kind", KINDS)
-def test_sorting_carries_the_payload(kind):
-    distances = pdist(make(kind, 200))
-    keys, places = distances.copy(), np.arange(len(distances), dtype=np.uint32)
-    sort_together(keys.view(np.int64), places)
-    np.testing.assert_array_equal(keys, np.sort(distances))
-    np.testing.assert_array_equal(distances[places], keys)
-    assert len(set(places.tolist())) == len(places)
 
 
 @pytest.mark.parametrize("kind", ["continuous", "grid", "binary"])

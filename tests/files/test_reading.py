@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from paperlib._files import choose_features, read_table
+from paperlib._files.features import choose_features
+from paperlib._files.formats import read_table
 from paperlib.datasets import load_folder, read_dataset
 
 VALUES = [[1.5, 2000.25], [-0.25, 1500.5], [3.0, 80.0], [4.75, 1234567.5]]

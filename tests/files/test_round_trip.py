@@ -9,7 +9,9 @@ from dataclasses import dataclass
 import pandas as pd
 import pytest
 
-from paperlib._files import choose_features, read_table, write_clusters
+from paperlib._files.features import choose_features
+from paperlib._files.formats import read_table
+from paperlib._files.writing import write_clusters
 
 PLAIN = [
     "fine",

@@ -7,13 +7,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from paperlib._files import (
-    atomic,
-    check_outputs,
-    choose_features,
-    read_table,
-    write_clusters,
-)
+from paperlib._files.features import choose_features
+from paperlib._files.formats import read_table
+from paperlib._files.writing import atomic, check_outputs, write_clusters
 
 FORMULAS = ["=1+1", "@SUM(A1)", "{=A1}", "-2+3"]
 

@@ -96,18 +96,20 @@ def test_many_candidates_at_once():
         assert_same(table.loc[row].to_dict(), values)
 
 
-@pytest.mark.parametrize("name", CATALOGUE.index)
-def test_only_the_indices_that_cost_n_squared_touch_pairs(name, monkeypatch):
-    def forbidden(*args, **kwargs):
+class WithoutPairs(Points):
+    def tile(self, *args):
         raise MemoryError("pairwise distances")
 
-    for gateway in ["tile", "exact_tile", "nearest"]:
-        monkeypatch.setattr(Points, gateway, forbidden)
+    exact_tile = nearest = tile
+
+
+@pytest.mark.parametrize("name", CATALOGUE.index)
+def test_only_the_indices_that_cost_n_squared_touch_pairs(name):
     if CATALOGUE.family[name] in ("centroid", "scatter") or "n²" not in CATALOGUE.cost[name]:
-        assert np.isfinite(score(X, LABELS, name))
+        assert np.isfinite(score(WithoutPairs(X), LABELS, name))
     else:
         with pytest.raises(MemoryError, match="pairwise"):
-            score(X, LABELS, name)
+            score(WithoutPairs(X), LABELS, name)
 
 
 def test_silhouette_widths():

@@ -34,9 +34,9 @@ def units(draw, spread=1, zeros=False):
     return x, y, rng
 
 
-def envelopment(x, y, unit, rivals):
-    """The least share of its inputs with which a mix of rivals matches a unit's outputs."""
-    lhs = np.block([[-x[[unit]].T, x[rivals].T], [0 * y[[unit]].T, -y[rivals].T]])
+def envelopment(x, y, unit, peers):
+    """The least share of its inputs with which a mix of peers matches a unit's outputs."""
+    lhs = np.block([[-x[[unit]].T, x[peers].T], [0 * y[[unit]].T, -y[peers].T]])
     result = linprog(np.eye(lhs.shape[1])[0], lhs, np.concatenate([0 * x[unit], -y[unit]]))
     return result.fun if result.success else np.inf
 
@@ -82,7 +82,8 @@ def test_weights_attain_the_efficiency(example):
 def test_order_and_copies_change_no_bit(example):
     x, y, rng = example
     rows = rng.permutation(np.r_[: len(x), 0, 0, 1])
-    plain, shuffled = appraise(x, y), appraise(x[rows], y[rows])
+    plain = appraise(x, y, super_efficiency=True)
+    shuffled = appraise(x[rows], y[rows], super_efficiency=True)
     for field, values in vars(plain).items():
         np.testing.assert_array_equal(getattr(shuffled, field), values[rows])
 
