@@ -1,7 +1,7 @@
 """Time paperlib beside its peers, check that the values agree, and update the book's page.
 
 Needs Linux, `pip install -r benchmarks/requirements.txt`, and on the PATH an Rscript that has
-clusterCrit. Exit status 1 means that a value disagreed.
+clusterCrit, clValid, cluster and fpc. Exit status 1 means that a value disagreed.
 """
 
 import argparse
@@ -37,7 +37,8 @@ PARTS = {
     "book": workflows.run_book,
     "suite": suite.run,
 }
-PACKAGES = ["numpy", "numba", "scipy", "scikit-learn", "genieclust", "permetrics", "hdbscan"]
+PACKAGES = ["numpy", "numba", "scipy", "scikit-learn"]
+PACKAGES += ["genieclust", "permetrics", "hdbscan", "clustpy", "networkx"]  # the other peers
 
 
 def describe_machine() -> str:

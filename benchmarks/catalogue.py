@@ -9,6 +9,7 @@ import paperlib
 from benchmarks.inputs import Input
 from benchmarks.peers import PEERS
 from benchmarks.timing import timed
+from paperlib.indices.registry import ALL_CENTROIDS, CENTROIDS, REGISTRY, SCATTER
 
 INPUTS = [
     Input(300, 2, 3),
@@ -21,12 +22,12 @@ INPUTS = [
 ]
 MOST_FOR_PAIRS = 10_000  # beyond this, peers take minutes for an index over all pairs
 AGREE = 1e-5  # clusterCrit keeps some terms in single precision
-INDICES = paperlib.list_indices()
+OVER_CENTROIDS = {CENTROIDS, ALL_CENTROIDS, SCATTER}  # these never look at pairs of points
 
 
 def compare(name: str, data: Input, packages: tuple[str, ...] = ()) -> Iterator[dict[str, Any]]:
     """A row per peer, or one without a peer. `agrees` is None where values need not."""
-    if name in INDICES.index:
+    if name in REGISTRY:
         call = partial(paperlib.score, data.X, data.labels, name)
     else:
         call = partial(paperlib.similarity, data.labels, data.other, name)
@@ -43,12 +44,18 @@ def compare(name: str, data: Input, packages: tuple[str, ...] = ()) -> Iterator[
     if not answers:
         yield row
     for peer, theirs in answers:
-        agrees = peer.factor and math.isclose(ours.value, peer.factor * theirs.value, rel_tol=AGREE)
+        agrees = None
+        if peer.factor and not (peer.ties_differ and data.tied):
+            agrees = math.isclose(ours.value, peer.factor * theirs.value, rel_tol=AGREE)
         yield row | {"peer": peer.package, "peer_seconds": theirs.seconds, "agrees": agrees}
 
 
 def run() -> Iterator[dict[str, Any]]:
     for data in INPUTS:
-        affordable = ~INDICES["cost"].str.contains("n²") | (data.n <= MOST_FOR_PAIRS)
-        for name in [*INDICES.index[affordable], *paperlib.list_measures().index]:
+        affordable = [
+            name
+            for name, index in REGISTRY.items()
+            if data.n <= MOST_FOR_PAIRS or set(index.uses) <= OVER_CENTROIDS
+        ]
+        for name in [*affordable, *paperlib.list_measures().index]:
             yield from compare(name, data)

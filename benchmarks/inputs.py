@@ -23,7 +23,7 @@ class Input:
     def __str__(self) -> str:
         traits = ["unbalanced"] * self.unbalanced + ["tied"] * self.tied
         traits += [f"shifted by {self.shift:g}"] * bool(self.shift)
-        return ", ".join([f"{self.n:,} × {self.P}", f"K = {self.K}", *traits])
+        return ", ".join([f"{self.n:,} × {self.P:,}", f"K = {self.K}", *traits])
 
     @cached_property
     def labels(self) -> NDArray[np.int64]:

@@ -26,10 +26,12 @@ class Peer(NamedTuple):
     package: str
     run: Callable[[Input], Timed]
     factor: float | None  #: from its value to ours; None if its formula or tie rule differs
+    ties_differ: bool  #: whether the values are equal only if no distances tie
 
 
 PEERS: dict[str, list[Peer]] = defaultdict(list)
 R_PACKAGES = ("clusterCrit", "clValid", "fpc")
+WARM_UP = Input(300, 2, 3)  # a slow call is timed only once, so it must not be the first
 
 
 @cache
@@ -54,17 +56,24 @@ def in_r(criteria: str, data: Input, labels: Any = None) -> Timed:
 
 def _quietly(call: Callable[[Input], Any], data: Input) -> Timed:
     with warnings.catch_warnings(action="ignore"):
+        call(WARM_UP)
         return timed(partial(call, data))
 
 
-def _add(package: str, find: Callable[[str], Callable[[Input], Any]], names: str) -> None:
+def _add(
+    package: str,
+    find: Callable[[str], Callable[[Input], Any]],
+    names: str,
+    ties_differ: bool = False,
+) -> None:
     """Register entries such as ``ours=theirs*factor``. A ``*`` alone means values may differ."""
     for entry in names.split():
         both, star, factor = entry.partition("*")
         ours, _, theirs = both.partition("=")
         call = find(theirs or ours)
         run = call if package in R_PACKAGES else partial(_quietly, call)
-        PEERS[ours].append(Peer(package, run, float(factor) if factor else None if star else 1))
+        to_ours = float(factor or 1) if factor or not star else None
+        PEERS[ours].append(Peer(package, run, to_ours, ties_differ))
 
 
 def _genieclust(name: str) -> Callable[[Input], Any]:
@@ -76,6 +85,12 @@ def _genieclust(name: str) -> Callable[[Input], Any]:
 def _permetrics(name: str) -> Callable[[Input], Any]:
     options = {"use_modified": False, "use_normalized": False}  # the usual Dunn and K² det W
     return lambda d: getattr(ClusteringMetric(X=d.X, y_pred=d.labels), f"{name}_index")(**options)
+
+
+def _accuracy(data: Input) -> float:
+    """genieclust scales it to 0 for a share of 1 / K."""
+    scaled = compare_partitions.normalized_pivoted_accuracy(data.labels, data.other)
+    return (scaled * (data.K - 1) + 1) / data.K
 
 
 def _modularity(data: Input) -> float:
@@ -125,12 +140,13 @@ _add(
 _add(
     "genieclust",
     lambda name: lambda d: getattr(compare_partitions, name)(d.labels, d.other),
-    "normalized_clustering_accuracy accuracy=normalized_pivoted_accuracy*",
+    "normalized_clustering_accuracy",
 )
+_add("genieclust", lambda _: _accuracy, "accuracy")
 _add("ClustPy", lambda _: lambda d: disco_score(d.X, d.labels.copy()), "disco")
 _add("ClustPy", lambda _: lambda d: cvnn_score(d.X, d.labels), "cvnn*")
-_add("networkx", lambda _: _modularity, "modularity*")
-_add("clValid", lambda name: partial(in_r, name), "connectivity*")
+_add("networkx", lambda _: _modularity, "modularity", ties_differ=True)
+_add("clValid", lambda name: partial(in_r, name), "connectivity", ties_differ=True)
 _add("fpc", lambda name: partial(in_r, name), "cvnn*")
 _add("hdbscan", lambda _: lambda d: validity_index(d.X, d.labels), "dbcv*")
 _add(

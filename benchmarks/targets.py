@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from clustpy.metrics.internal import cvnn_score
 from scipy.spatial.distance import pdist
 
 import paperlib
@@ -45,8 +46,24 @@ def many_partitions() -> Iterator[dict[str, Any]]:
     yield row | {"peer": "one `np.sort(pdist(X))`", "peer_seconds": sort, "target": 1 / 6}
 
 
+def cvnn_among_candidates(data: Input) -> dict[str, Any]:
+    """CVNN only means anything in a comparison. The catalogue times one partition alone."""
+    candidates = list(paperlib.sweep(data.X, "kmeans", range(2, 11)).values())
+    ours = timed(partial(paperlib.score_table, data.X, candidates, "cvnn"), at_least=3)
+    theirs = timed(partial(cvnn_score, data.X, candidates))
+    return {
+        "name": "cvnn",
+        "input": f"{len(candidates)} partitions of {data.n:,} × {data.P}",
+        "seconds": ours.seconds,
+        "peer": "ClustPy",
+        "peer_seconds": theirs.seconds,
+        "target": 2,
+    }
+
+
 def run() -> Iterator[dict[str, Any]]:
     yield from many_partitions()
     for name, data, target, packages in TARGETS:
         for row in compare(name, data, packages):
             yield row | {"target": target}
+    yield from map(cvnn_among_candidates, [PLANE, Input(1000, 768, 4)])
