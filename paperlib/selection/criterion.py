@@ -25,6 +25,7 @@ class Pool:
     table: pd.DataFrame  #: index values, a row per candidate
     seed: int = 0  #: for a criterion that draws samples
     source: Any = None  #: the same rows as the user gave them, to refit a pipeline
+    summarised: bool = False  #: whether the points are few already, each kept for a reason
 
     @classmethod
     def scored(

@@ -12,8 +12,6 @@ from paperlib.indices.compute import check_noise_rule
 from paperlib.selection.criteria import as_criterion
 from paperlib.selection.criterion import Criterion
 
-SAMPLE_SIZES = (3000, 8000)  # trees cost n², so the second is only for very many clusters
-
 
 @dataclass(frozen=True)
 class Request:
@@ -66,9 +64,3 @@ class Request:
             return self.algorithms
         known = as_algorithms(self.criterion.algorithms)
         return [each for each in known if metric == "euclidean" or not each.euclidean_only][:1]
-
-    def sample_sizes(self, n: int) -> tuple[int, ...]:
-        """The user's settings, such as DBSCAN's eps, would mean something else on fewer rows."""
-        if self.sample:
-            return (self.sample,)
-        return (n,) if self.own else SAMPLE_SIZES

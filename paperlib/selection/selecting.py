@@ -16,16 +16,14 @@ from paperlib.clustering.search import search
 from paperlib.clustering.sweeping import make_candidates
 from paperlib.preparation import Data, Preparation
 from paperlib.preparation.tables import take_rows
+from paperlib.selection import summary
 from paperlib.selection.choice import Choice, Evidence
 from paperlib.selection.criterion import Criterion, Judgement, Pool
 from paperlib.selection.description import describe_clusters
 from paperlib.selection.labelling import Labeller, label_all_rows
 from paperlib.selection.notes import cautions, unjudged
 from paperlib.selection.request import Request
-from paperlib.selection.summary import summarise
 from paperlib.selection.ties import best_first
-
-ROWS_PER_CLUSTER = 15  # with fewer in the sample, a larger one is tried
 
 
 def select(
@@ -73,7 +71,7 @@ def select(
         As in :func:`score_table`.
     sample : int, optional
         Choose on about this many rows; the winner still labels every row, and a note says so. The
-        default is 3,000 for built-in algorithms, or up to 8,000 if there are many clusters. Your
+        default is 3,000 for built-in algorithms, with more of each small group, up to 8,000. Your
         own estimators and candidates get all rows, of which the recommended rule reads as many.
     seed : int
         Seeds the algorithms and the sample.
@@ -96,14 +94,10 @@ def select(
     data = _prepare(X, request, scaling, metric, memory)
     given = None if candidates is None else as_candidates(candidates, X, data.points.n)
 
-    for size in request.sample_sizes(data.points.n):
-        rows = _rows_to_compare(data, request, given, size)
-        pool = _gather_pool(data, request, given, rows)
-        judgement = request.criterion.judge(pool)
-        winner = _winner(judgement, pool, request.criterion)
-        sampled = size <= len(rows) < data.points.n
-        if not sampled or len(rows) >= ROWS_PER_CLUSTER * pool.candidates[winner].n_clusters:
-            break
+    rows, sampled = _rows_to_compare(data, request, given)
+    pool = _gather_pool(data, request, given, rows)
+    judgement = request.criterion.judge(pool)
+    winner = _winner(judgement, pool, request.criterion)
 
     if given:
         labels = given[winner].labels
@@ -135,19 +129,22 @@ def _prepare(X: Any, request: Request, scaling: Any, metric: str | None, memory:
 
 
 def _rows_to_compare(
-    data: Data, request: Request, given: list[Candidate] | None, size: int
-) -> Ints:
+    data: Data, request: Request, given: list[Candidate] | None
+) -> tuple[Ints, bool]:
+    """The rows, and whether they are a sample."""
     points = data.points
-    if request.own:
+    if request.own:  # a setting such as DBSCAN's eps would mean something else on fewer rows
+        size = request.sample or points.n
         if size >= points.n:
-            return points.ids
+            return points.ids, False
         rows = np.sort(sample_rows(points, size, [c.codes for c in given or ()], request.seed))
     else:
+        size, most = request.sample or summary.SIZE, request.sample or summary.MOST
         present = np.flatnonzero(~data.blank)
-        rows = present[summarise(points.subset(present), size, request.seed)]
+        rows = present[summary.summarise(points.subset(present), size, most, request.seed)]
     if points.subset(rows).coincide and not points.coincide:
         raise ValueError(f"all {size:,} sampled rows are equal; drop repeats, or raise sample")
-    return rows
+    return rows, size <= len(rows) < points.n
 
 
 def _gather_pool(data: Data, request: Request, given: list[Candidate] | None, rows: Ints) -> Pool:
@@ -169,6 +166,7 @@ def _gather_pool(data: Data, request: Request, given: list[Candidate] | None, ro
             if request.k is None and request.criterion.weighs_one_cluster:
                 candidates.append(one_cluster)
     pool = Pool.scored(points, candidates, request.indices, request.noise, request.seed)
+    pool = replace(pool, summarised=not request.own)
     pipelines = any(each.algorithm and each.algorithm.prepares_itself for each in candidates)
     if pipelines and data.table is not None:
         return replace(pool, source=take_rows(data.table, rows))

@@ -3,9 +3,10 @@ import pytest
 from sklearn.cluster import DBSCAN
 from sklearn.datasets import make_blobs, make_moons
 
-from paperlib import select
+from paperlib import select, similarity
 from paperlib._engine import Points, encode_labels
 from paperlib._engine.rows import sample_rows
+from paperlib.selection.summary import summarise
 
 X, TRUTH = make_blobs([10_000, 10_000, 30], centers=[[0, 0], [10, 0], [60, 60]], random_state=0)
 
@@ -43,3 +44,36 @@ def test_a_sample_keeps_a_cluster_of_three_rows(by, distance):
     few = np.arange(len(X)) < 3
     choice = select(X + distance * few[:, None], {"few": few}, by, sample=1000)
     assert choice.sizes.tolist() == [len(X) - 3, 3]
+
+
+def topics(rng, n, count, p):
+    """Groups whose sizes fall as 1/rank, so that most have a handful of rows in any sample."""
+    shares = 1 / np.arange(1, count + 1)
+    truth = rng.choice(count, n, p=shares / shares.sum())
+    return rng.standard_normal((count, p), np.float32)[truth] + rng.normal(size=(n, p)), truth
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("metric", [None, "cosine"])
+def test_many_small_groups_are_not_lumped_together(metric):
+    X, truth = topics(np.random.default_rng(5), 40_000, 100, 128)
+    choice = select(X, metric=metric)
+    assert similarity(truth, choice.labels, "adjusted_rand") > 0.98
+    assert 3000 < len(choice.rows) <= 8000
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine", "cityblock"])
+def test_the_summary_has_enough_rows_of_each_small_group(metric):
+    X, truth = topics(np.random.default_rng(0), 4000, 20, 60)
+    points = Points(X, metric)
+    drawn, grown = (np.bincount(truth[summarise(points, 500, most)]) for most in (500, 1000))
+    assert drawn.min() < 8 < 16 < grown.min()
+    assert grown[0] == drawn[0]
+    assert len(summarise(points, 500, 520)) == 520
+
+
+@pytest.mark.parametrize("kind", ["normal", "uniform", "poisson"])
+@pytest.mark.parametrize("p", [3, 40])
+def test_the_summary_of_one_cloud_does_not_grow(kind, p):
+    points = Points(getattr(np.random.default_rng(0), kind)(size=(8000, p)))
+    assert np.array_equal(summarise(points, 1000), summarise(points, 1000, 1000))

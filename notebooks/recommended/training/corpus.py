@@ -21,7 +21,6 @@ from paperlib.preparation import Preparation
 from paperlib.selection.criteria.recommended.evidence import MEASUREMENTS
 from paperlib.selection.criteria.recommended.rule import measure_pool
 from paperlib.selection.criterion import Pool
-from paperlib.selection.request import SAMPLE_SIZES
 from paperlib.selection.summary import summarise
 
 from . import RECORDS
@@ -61,7 +60,7 @@ def examples(task: Task) -> pd.DataFrame:
     rng = np.random.default_rng([crc32(task.source.encode()), task.replicate])
     X, truth, scaling = _problem(task, rng)
     points = Points(Preparation(scaling).fit_transform(X), "euclidean")
-    rows = summarise(points, SAMPLE_SIZES[0], 0)
+    rows = summarise(points)
     points, truth = points.subset(rows), truth[rows]
     if len(np.unique(truth[truth >= 0])) < 2:
         return pd.DataFrame()

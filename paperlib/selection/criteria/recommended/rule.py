@@ -88,6 +88,8 @@ def _gives_plain_answer(pool: Pool) -> NDArray[np.bool_]:
 
 
 def _sample_size(pool: Pool) -> int:
+    if pool.summarised:
+        return MOST_ROWS
     most_clusters = max(each.n_clusters for each in pool.candidates)
     return int(np.clip(ROWS_PER_CLUSTER * most_clusters, SAMPLE, MOST_ROWS))
 
