@@ -8,6 +8,7 @@ import argparse
 import os
 import platform
 import subprocess
+from functools import partial
 from importlib.metadata import version
 
 import pandas as pd
@@ -54,14 +55,19 @@ def describe_machine() -> str:
 def main() -> int:
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)} (default: all)")
-    parts = parser.parse_args().parts or list(PARTS)
-    if unknown := set(parts) - set(PARTS):
+    parser.add_argument(
+        "--real", metavar="FOLDER", help="datasets as for benchmarks.real, for the part real"
+    )
+    options = parser.parse_args()
+    known = PARTS | ({"real": partial(selecting.run_real, options.real)} if options.real else {})
+    parts = options.parts or list(known)
+    if unknown := set(parts) - set(known):
         parser.error(f"unknown part: {', '.join(unknown)}")
 
     machine, disagreements = describe_machine(), []
     for part in parts:
         rows = []
-        for row in PARTS[part]():
+        for row in known[part]():
             print(part, *row.values(), sep=" | ", flush=True)
             rows.append(row)
         pd.DataFrame(rows).to_csv(report.RESULTS / f"{part}.csv", index=False, float_format="%.4g")

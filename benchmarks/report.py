@@ -17,11 +17,12 @@ def write(machine: str) -> None:
     catalogue = _read("catalogue")
     best = _against_fastest(catalogue)
     tasks = pd.concat(map(_read, ["workflows", "book", "suite"]), ignore_index=True)
-    targets = [part for part in ("targets", "refitting") if (RESULTS / f"{part}.csv").exists()]
     parts = {
         "machine": machine,
-        "targets": _targets(pd.concat(map(_read, targets), ignore_index=True)),
-        "selecting": _targets(_read("selecting"), each="peer"),
+        "targets": _targets(pd.concat(map(_read, ["targets", "refitting"]), ignore_index=True)),
+        "selecting": _targets(
+            pd.concat(map(_read, ["real", "selecting"]), ignore_index=True), "peer"
+        ),
         "summary": _summary(best),
         "agreement": _agreement(catalogue),
         "behind": _behind(best),

@@ -9,16 +9,19 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
+from sklearn.preprocessing import scale
 
 import paperlib
 from benchmarks.inputs import Input, Topics
 from benchmarks.real import evoc, kmeans_by_silhouette, reduced
 from benchmarks.timing import timed
+from notebooks.recommended.training.real import read_folder
 
-SMALL = [Input(2000, 12, 6), Input(3000, 50, 12, unbalanced=True), Topics(3000, 384, 20)]
-LARGE, MAPPED = Topics(100_000, 384, 120), Topics(1_000_000, 384, 120)
+SMALL, LARGE, MAPPED = Input(2000, 12, 6), Topics(100_000, 384, 120), Topics(1_000_000, 384, 120)
+TEXTBOOK = {"k-means by silhouette": kmeans_by_silhouette}
 WARM_UP_ROWS = 5000
 PROGRAM = """
 import sys, time, numpy, paperlib
@@ -44,24 +47,35 @@ def approximate_leiden(X: Any) -> Any:
     return igraph.Graph(len(X), edges).community_leiden("modularity").membership
 
 
-def side_by_side(data: Input, peers: dict[str, Callable[[Any], Any]]) -> Iterator[dict[str, Any]]:
+def side_by_side(
+    title: str, X: Any, truth: Any, peers: dict[str, Callable[[Any], Any]]
+) -> Iterator[dict[str, Any]]:
     def measure(name: str, tool: Callable[[Any], Any]) -> tuple[str, float]:
-        tool(data.X[:WARM_UP_ROWS])  # nobody's compile time counts here
-        seconds, labels = timed(partial(tool, data.X))
-        return f"{name} ({adjusted_rand_score(data.labels, labels):.2f})", seconds
+        tool(X[:WARM_UP_ROWS])  # nobody's compile time counts here
+        seconds, labels = timed(partial(tool, X), 3 if len(X) <= WARM_UP_ROWS else 1)
+        return f"{name} ({adjusted_rand_score(truth, labels):.2f})", seconds
 
     name, seconds = measure("`select(X)`", select)
-    row = {"name": name, "input": str(data), "seconds": seconds, "target": 2}
+    row = {"name": name, "input": title, "seconds": seconds, "target": 2}
     for peer, peer_seconds in map(measure, peers, peers.values()):
         yield row | {"peer": peer, "peer_seconds": peer_seconds}
 
 
 def run() -> Iterator[dict[str, Any]]:
-    for data in SMALL:
-        yield from side_by_side(data, {"k-means by silhouette": kmeans_by_silhouette})
+    yield from side_by_side(str(SMALL), SMALL.X, SMALL.labels, TEXTBOOK)
     told = KMeans(LARGE.K, random_state=0).fit_predict
     peers = {"k-means told K": told, "EVoC": evoc, "PCA, pynndescent, Leiden": approximate_leiden}
-    yield from side_by_side(LARGE, peers)
+    yield from side_by_side(str(LARGE), LARGE.X, LARGE.labels, peers)
+
+
+def run_real(folder: str) -> Iterator[dict[str, Any]]:
+    """Every dense dataset of that size. The textbook loop gets tables as z-scores."""
+    for data in read_folder(folder):
+        n, P = data.X.shape
+        if 2000 <= n <= 3000 and 12 <= P <= 384 and not issparse(data.X):
+            X = scale(data.X.astype(float)) if data.kind == "table" else data.X
+            name = data.name.removeprefix(f"{data.kind}-").replace("_", " ")
+            yield from side_by_side(f"{name}, {n:,} × {P}", X, data.labels, TEXTBOOK)
 
 
 def run_mapped() -> Iterator[dict[str, Any]]:

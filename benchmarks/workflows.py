@@ -46,15 +46,21 @@ def _tasks(folder: Path) -> Iterator[tuple[str, Any, int, float | None]]:
         choose = partial(paperlib.select, data.X, candidates, by=by)
         yield f'`select(X, candidates, by="{by}")`, {pool}', choose, 3, None
 
+    iris, wine = folder / "iris.csv", folder / "wine.csv"
+    for file in (iris, wine):
+        X = paperlib.load_dataset(file.stem.title()).X
+        pd.DataFrame(X).add_prefix("x").to_csv(file, index=False)
+    nothing_compiled = command("select", iris, NUMBA_CACHE_DIR=str(folder / "empty"))
+    yield "`paperlib select` on Iris, 150 × 4: first ever run", nothing_compiled, 1, None
+    yield "`paperlib select` on Iris, run again", command("select", iris), 5, 1.5
+    yield "`paperlib select` on Wine, 178 × 13, which is scaled", command("select", wine), 5, None
+    yield "The same with `--report`", command("select", wine, "--report", folder / "r.html"), 5, 3
+
     for data in (Input(150, 4, 3), Input(2000, 8, 5), Input(2000, 384, 5), Input(100_000, 8, 5)):
         size, file = f"{data.n:,} × {data.P}", folder / "data.csv"
         pd.DataFrame(data.X).add_prefix("x").assign(group=data.labels).to_csv(file, index=False)
-        yield f"`select(X)`, {size}", partial(paperlib.select, data.X), 1 + (data.n < 1e4), None
-        select, limit = ("select", file, "--ignore", "group"), 1.5 if data.n == 150 else None
-        yield f"`paperlib select`, {size}", command(*select), 1 + (data.n < 1e3), limit
-        if data.n == 150:
-            report = command(*select, "--report", folder / "report.html")
-            yield f"`paperlib select --report`, {size}", report, 2, 3
+        yield f"`select(X)`, {size}", partial(paperlib.select, data.X), 2, None
+        yield f"`paperlib select`, {size}", command("select", file, "--ignore", "group"), 2, None
         if data.n == 2000:
             yield f"`paperlib score`, {size}", command("score", file, "--labels", "group"), 2, None
 

@@ -10,8 +10,8 @@ from scipy.spatial.distance import squareform
 
 from paperlib.clustering import communities, trees
 from paperlib.clustering.problem import Algorithm, Fit, Parameters, Problem
+from paperlib.clustering.restarts import STARTS, compiled_kmeans
 
-STARTS = 4  # of k-means++, which tries several centres at each step as well
 NEIGHBOURS = 10
 
 
@@ -105,11 +105,12 @@ def _linkage(method: str) -> Algorithm:
     )
 
 
+_QUICK_KMEANS = Algorithm("kmeans", compiled_kmeans, shares_work=True)
 #: Where several give the same partition, it goes by the name of the first.
 ALGORITHMS = {
     algorithm.name: algorithm
     for algorithm in (
-        Algorithm("kmeans", kmeans, euclidean_only=True),
+        Algorithm("kmeans", kmeans, euclidean_only=True, quick=_QUICK_KMEANS),
         *map(_linkage, ("ward", "average", "complete", "single")),
         Algorithm("gmm", mixture, euclidean_only=True),
         Algorithm("spectral", spectral, shares_work=True),

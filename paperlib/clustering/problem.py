@@ -66,6 +66,7 @@ class Algorithm:
     thread_safe: bool = True
     runs: int = 1  #: how often a study runs it by default
     count: str | None = None  #: an estimator's own name for k, which a grid may use
+    quick: "Algorithm | None" = None  #: the same method without models, for thousands of refits
 
     def title(self, parameters: Parameters) -> str:
         """What a candidate is called."""

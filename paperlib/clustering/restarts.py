@@ -13,9 +13,10 @@ import numpy as np
 from paperlib._engine import Codes, Floats
 from paperlib._engine.rows import first_copies
 from paperlib._engine.runtime import kernel
-from paperlib.clustering.algorithms import STARTS
 from paperlib.clustering.lloyd import lloyd, squared_distances
 from paperlib.clustering.problem import Fit, Parameters, Problem
+
+STARTS = 4  # of k-means++, which tries several centres at each step as well
 
 
 def compiled_kmeans(problem: Problem, settings: list[Parameters]) -> Iterator[Fit]:

@@ -127,7 +127,7 @@ _SHAPES = (
 )
 #: Ward's own cuts, other linkages, spectral clustering and HDBSCAN would add only time.
 WITH_COORDINATES = (
-    replace(ALGORITHMS["kmeans"], fit=_kmeans, random=False),
+    replace(ALGORITHMS["kmeans"], fit=_kmeans, random=False, quick=None),
     replace(ALGORITHMS["gmm"], fit=_mixture, settings=partial(_up_to, MIXTURE_K), random=False),
     *_SHAPES,
 )

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
-from matplotlib import pyplot as plt
-from matplotlib.artist import Artist
+from matplotlib.artist import Artist, setp
 from matplotlib.axes import Axes
 from matplotlib.legend import Legend
 
@@ -22,7 +21,11 @@ MARKERS = "o^sD"
 
 def axes(ax: Axes | None, width: float = 6.0, height: float = 4.0) -> Axes:
     """The given axes, or those of a new figure."""
-    return plt.subplots(figsize=(width, height), layout="constrained")[1] if ax is None else ax
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot  # slow to import
+
+    return pyplot.subplots(figsize=(width, height), layout="constrained")[1]
 
 
 def side_legend(ax: Axes, artists: Sequence[Artist], title: str | None = None) -> Legend:
@@ -74,7 +77,7 @@ def partition(X: Any, labels: Any, ax: Axes | None = None, *, metric: str | None
     ax.set_xlabel(titles[0], parse_math=False)
     ax.set_ylabel(titles[1], parse_math=False)
     if count_clusters(codes) <= 12:
-        plt.setp(side_legend(ax, ax.collections, "cluster").legend_handles, sizes=[24])
+        setp(side_legend(ax, ax.collections, "cluster").legend_handles, sizes=[24])
     return ax
 
 

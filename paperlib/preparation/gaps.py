@@ -1,8 +1,11 @@
 """Filling gaps so that a row is placed by the values that it has."""
 
+from typing import Any
+
 import numpy as np
 
 from paperlib._engine import Floats
+from paperlib._engine.runtime import lazy
 
 DONORS = 1000
 ENOUGH_COMPLETE_ROWS = 30
@@ -21,11 +24,11 @@ class GapFiller:
         self.donors = donors[by_value[:: len(donors) // DONORS + 1]]
 
     def transform(self, X: Floats) -> Floats:
-        if not np.isnan(X).any():
-            return X
+        return np.asarray(self._imputer.transform(X)) if np.isnan(X).any() else X
+
+    @lazy
+    def _imputer(self) -> Any:
         from sklearn.impute import KNNImputer  # slow to import
 
-        imputer = KNNImputer(n_neighbors=1, keep_empty_features=True).set_output(
-            transform="default"
-        )
-        return np.asarray(imputer.fit(self.donors).transform(X))
+        imputer = KNNImputer(n_neighbors=1, keep_empty_features=True)
+        return imputer.set_output(transform="default").fit(self.donors)

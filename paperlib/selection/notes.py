@@ -22,7 +22,7 @@ def cautions(pool: Pool, winner: int, data: Data, sampled: bool) -> list[str]:
     if gaps := np.count_nonzero(data.gaps):
         notes.append(f"{gaps:,} of {n:,} rows have gaps, and were placed by the values they have.")
     if blank := np.count_nonzero(data.blank):
-        notes.append(f"{blank:,} rows have no value to be placed by.")
+        notes.append(f"{blank:,} of {n:,} rows have no value to be placed by.")
     if sampled:
         notes.append(
             f"Candidates were compared on a sample of {points.n:,} rows, to which the tables "
@@ -31,8 +31,8 @@ def cautions(pool: Pool, winner: int, data: Data, sampled: bool) -> list[str]:
         )
     elif repeats := n - points.n - blank:
         notes.append(
-            f"Candidates were compared without {repeats:,} rows that only repeat others once "
-            "prepared. The winner labels them too."
+            f"Candidates were compared without the {repeats:,} of {n:,} rows that only repeat "
+            "others once prepared. The winner labels every row."
         )
     if chosen.n_clusters > 1 and points.shared(is_one_cloud):
         notes.append(

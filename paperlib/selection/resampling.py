@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from copy import deepcopy
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,8 @@ from sklearn.pipeline import Pipeline
 
 from paperlib._engine import Codes, Floats, Ints, Points
 from paperlib._engine.runtime import in_threads, one_thread, serial
-from paperlib.clustering.algorithms import kmeans
 from paperlib.clustering.candidate import Candidate
-from paperlib.clustering.problem import Algorithm, Problem
-from paperlib.clustering.restarts import compiled_kmeans
+from paperlib.clustering.problem import Problem
 from paperlib.clustering.running import quietly, run_batch
 from paperlib.indices.registry import Raised
 from paperlib.preparation.tables import take_rows
@@ -44,7 +41,7 @@ class Refits:
         batches = defaultdict(list)
         for position, each in enumerate(candidates):
             if each.algorithm and not self.reasons[position]:
-                algorithm = _quickest(each.algorithm)
+                algorithm = each.algorithm.quick or each.algorithm
                 batches[algorithm, None if algorithm.shares_work else position].append(position)
         self._batches = [(algorithm, batch) for (algorithm, _), batch in batches.items()]
 
@@ -126,9 +123,3 @@ def overlaps(first: Codes, second: Codes, n_first: int) -> Ints:
     width = second.max() + 2
     cells = (first + 1).astype(np.int64) * width + second + 1
     return np.bincount(cells, minlength=(n_first + 1) * width).reshape(-1, width)
-
-
-def _quickest(algorithm: Algorithm) -> Algorithm:
-    if algorithm.fit is kmeans:
-        return replace(algorithm, fit=compiled_kmeans, shares_work=True)
-    return algorithm

@@ -138,6 +138,14 @@ def test_help_loads_nothing_heavy():
     assert not re.search("numpy|pandas|numba", result.stderr)
 
 
+def test_a_plain_table_is_clustered_without_the_slowest_imports(tmp_path):
+    pd.DataFrame(X, columns=["a", "b"]).to_csv(file := tmp_path / "in.csv", index=False)
+    command = [sys.executable, "-X", "importtime", "-m", "paperlib", "select", file]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "3 clusters" in result.stdout
+    assert not re.search(r"sklearn|scipy\.stats|matplotlib|highspy", result.stderr)
+
+
 @pytest.mark.parametrize("noise", ["-1", "-1.0", "-1.000", "-1.000000000000000000e+00", "−1"])
 def test_score_counts_the_noise(run, tmp_path, noise):
     rows = f"x,c\n0,0\n1,0\n10,1\n11,1.0\n5,{noise}\n6,-1\n"
