@@ -77,7 +77,8 @@ def partition(X: Any, labels: Any, ax: Axes | None = None, *, metric: str | None
     ax.set_xlabel(titles[0], parse_math=False)
     ax.set_ylabel(titles[1], parse_math=False)
     if count_clusters(codes) <= 12:
-        setp(side_legend(ax, ax.collections, "cluster").legend_handles, sizes=[24])
+        for handle in filter(None, side_legend(ax, ax.collections, "cluster").legend_handles):
+            setp(handle, sizes=[24])
     return ax
 
 
