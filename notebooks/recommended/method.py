@@ -28,6 +28,7 @@ import pandas as pd
 from paperlib import plots
 from paperlib.clustering import communities, search, separate
 from paperlib.publishing import show
+from paperlib.selection import islands, labelling, summary
 from paperlib.selection.criteria.recommended import evidence, network, rule, structure
 
 fig, axes = plt.subplots(1, 3, figsize=(8, 1.9), layout="constrained")
@@ -69,6 +70,22 @@ In wide data, the strongest principal components are often lighting or loudness.
 is damped, halfway in logarithms to the weakest that stands above the noise, unless a few stand
 clearly above the rest. Sparse data are the reverse: a text is described by its similarity to all
 texts, which lets two with no word in common be near.
+
+(summary)=
+### On large data
+
+Candidates are made and judged on {summary.SIZE:,} random rows, and on more of any group that those
+would hardly show:
+
+- **Small groups.** A sample {summary.SEARCHED} times as large is cut into a few hundred cells, and
+  two cells are joined if over {islands.JOINED:.0%} of the smaller one's rows lie on their border.
+  Each group that stays apart is brought up to {summary.SEEN} rows, to at most {summary.MOST:,} in
+  all. So the sample grows with the number of clusters.
+- **Far groups.** Among all rows, any that lie unusually far from the sample, but near each other,
+  add up to {summary.GROUP_SIZE} rows for each group.
+
+If {labelling.ROUND_CLUSTERS:.0%} of the sampled rows lie nearest to their own cluster's centre, a step
+of k-means on all rows refines the winner.
 
 ## 2. Tidy each candidate
 

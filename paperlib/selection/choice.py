@@ -19,14 +19,13 @@ from paperlib.selection.criterion import Judgement, Pool, index_merit
 from paperlib.selection.familiar import familiar_indices
 from paperlib.selection.labelling import Labeller
 from paperlib.selection.request import Request
-from paperlib.selection.ties import best_first
+from paperlib.selection.ties import ALIKE, best_first
 
 QUICK_ROWS = 10_000  # beyond this, an index that visits every pair is too slow only to show
 LISTED = 12  # clusters, when a choice is shown
 LEVELS = 3
 MANY_FINDERS = 3  # algorithms
 OTHER_LEVEL = 1.5  # the least ratio between two levels' numbers of clusters
-ALIKE = 0.8  # candidates with a higher adjusted Rand index give the same answer
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paperlib._engine import NOISE, Ints, Points
-from paperlib._engine.rows import nearest_of
+from paperlib._engine.rows import BLOCK, nearest_of
 from paperlib.clustering import Candidate
 from paperlib.clustering.centres import centres_of
 from paperlib.clustering.running import by_size
 from paperlib.preparation import Data
 
 ROUND_CLUSTERS = 0.98  # the share of rows that lie nearest to their own cluster's centre
-BLOCK = 8192
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def label_all_rows(
         labels = np.empty(everything.n, candidate.labels.dtype)
         others = np.setdiff1d(everything.ids, rows, assume_unique=True)
         labels[rows] = candidate.labels
-        few = len(others) <= BLOCK
+        few = len(others) <= BLOCK  # many would be a large copy
         labels[others] = labeller(everything.X[others]) if few else labeller(everything.X)[others]
     if candidate.algorithm is None or candidate.algorithm.own:
         return labels, labeller

@@ -9,6 +9,7 @@ from paperlib._engine import Codes, Ints
 from paperlib.clustering import ALGORITHMS, Candidate
 
 TIE = 1e-12  # merits this close, relative to their size, differ only by rounding
+ALIKE = 0.8  # candidates with a higher adjusted Rand index give the same answer
 
 
 def pick(merit: ArrayLike, tie_order: ArrayLike) -> int | None:

@@ -16,7 +16,7 @@ from paperlib.selection.criteria.recommended.evidence import EVIDENCE, MEASUREME
 from paperlib.selection.criteria.recommended.network import Network, network_for, shipped
 from paperlib.selection.criteria.recommended.structure import LEAST_SIZE, Structure, remote
 from paperlib.selection.criterion import Judgement, Pool
-from paperlib.selection.ties import best_first
+from paperlib.selection.ties import ALIKE, best_first
 
 SAMPLE, MOST_ROWS, ROWS_PER_CLUSTER = 3500, 8500, 25
 LAST = -100.0  # below any score of the network
@@ -24,7 +24,6 @@ CLEAR = 1.0  # a smaller lead is a close call
 # A few points on the edge of a large cluster change the evidence by no more than chance does.
 SLIVER_SIZE, SLIVER_SHARE, SLIVER_COST = 10, 0.05, 0.5
 TESTED_GROUPS = 4  # the largest
-ALIKE = 0.8  # candidates with a higher adjusted Rand index tell the same story
 
 
 def judge(pool: Pool, networks: Mapping[str, Network] | None = None) -> Judgement:
