@@ -18,6 +18,8 @@ from paperlib._engine.runtime import in_threads, kernel, progress
 T = TypeVar("T")
 
 BUCKET = 2**15  # pairs, on average
+BYTES_PER_BUCKET = 2**16  # of the histograms, since every stripe has its own
+SAMPLED_POINTS = 128  # whose distances show the range to divide into buckets
 Pairs = NDArray[np.unsignedinteger[Any]]
 
 
@@ -26,6 +28,7 @@ class Bucket(NamedTuple):
 
     distances: Floats
     pairs: Pairs
+    before: int = 0  #: how many pairs are nearer
 
 
 class Tie(NamedTuple):
@@ -33,6 +36,7 @@ class Tie(NamedTuple):
 
     distance: float
     n_pairs: int
+    before: int
 
 
 def _pair_type(points: Points) -> type[np.unsignedinteger[Any]]:
@@ -67,24 +71,26 @@ def slices(points: Points) -> Iterator[list[Bucket] | Tie]:
     n_pairs = points.n * (points.n - 1) // 2
     capacity = min(_capacity(points), n_pairs)
     store = Bucket(np.empty(capacity), np.empty((capacity, 2), _pair_type(points)))
-    some = points.ids[:: 1 + points.n // 128]
+    some = points.ids[:: 1 + points.n // SAMPLED_POINTS]
     sampled = points.exact_tile(some, some)
     low, high = sampled.min(initial=sampled.max(), where=sampled > 0), sampled.max()
-    yield from _slices(points, store, n_pairs, (0.0, np.inf), (low, high))
+    yield from _slices(points, store, 0, n_pairs, (0.0, np.inf), (low, high))
 
 
 def _slices(
     points: Points,
     store: Bucket,
+    before: int,
     n_pairs: int,
     limits: tuple[float, float],
     span: tuple[float, float],
 ) -> Iterator[list[Bucket] | Tie]:
     """The ``n_pairs`` distances within ``limits``, in buckets spread evenly over ``span``."""
-    n_buckets = min(2 + n_pairs // BUCKET, points.memory // 2**16)
+    n_buckets = min(2 + n_pairs // BUCKET, points.memory // BYTES_PER_BUCKET)
     grid = (span[0], min(n_buckets / max(span[1] - span[0], 1e-300), 1e300), n_buckets - 1.0)
     counts, lows, highs, tile_ranges = _histogram(points, limits, grid, n_buckets)
     sizes = counts.sum(axis=0)
+    nearer = (before + sizes.cumsum() - sizes).tolist()
 
     def fill(run: list[int]) -> list[Bucket]:
         # Each stripe has its own part of every bucket, so threads never write the same place.
@@ -98,11 +104,11 @@ def _slices(
             stripe, places, ranges = job
             wanted = (ranges[:, 0] <= high) & (low <= ranges[:, 1])
             for row, column, tile in points.upper_tiles(stripe, wanted):
-                _scatter(tile, row, column, (low, high), grid, places, *store)
+                _scatter(tile, row, column, (low, high), grid, places, store)
 
         list(in_threads(scatter, list(zip(points.stripes(), free, tile_ranges, strict=True))))
-        parts = map(slice, ends - sizes[run], ends)
-        return [Bucket(store.distances[part], store.pairs[part]) for part in parts]
+        parts = zip(map(slice, ends - sizes[run], ends), run, strict=True)
+        return [Bucket(store.distances[part], store.pairs[part], nearer[i]) for part, i in parts]
 
     occupied = [(bucket, size) for bucket, size in enumerate(sizes.tolist()) if size]
     for run in progress(runs_that_fit(occupied, len(store.distances)), "ranking distances"):
@@ -110,10 +116,10 @@ def _slices(
         if sizes[first] <= len(store.distances):
             yield fill(run)
         elif lows[first] == highs[first]:
-            yield Tie(lows[first], int(sizes[first]))
+            yield Tie(lows[first], int(sizes[first]), nearer[first])
         else:
             bounds = (lows[first], highs[first])
-            yield from _slices(points, store, int(sizes[first]), bounds, bounds)
+            yield from _slices(points, store, nearer[first], int(sizes[first]), bounds, bounds)
 
 
 def _histogram(
@@ -186,10 +192,9 @@ def _scatter(
     limits: tuple[float, float],
     grid: tuple[float, float, float],
     free: Ints,
-    distances: Floats,
-    pairs: Pairs,
+    store: Bucket,
 ) -> None:
-    low, high = limits
+    (low, high), (distances, pairs, _) = limits, store
     inside = np.empty(tile.shape[1] + 1, np.uint32)
     for j in range(len(tile)):
         skipped = max(row + j + 1 - column, 0)

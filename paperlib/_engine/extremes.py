@@ -92,5 +92,5 @@ def _gather_farthest(bounds: Floats, labels: Codes, inside: Floats, outside: Flo
         for i, own in enumerate(labels):
             if own == k:
                 inside[k] += bounds[k, FARTHEST, i]
-            else:
-                outside[k] = min(outside[k], bounds[k, FARTHEST, i])
+            elif bounds[k, FARTHEST, i] < outside[k]:
+                outside[k] = bounds[k, FARTHEST, i]

@@ -1,6 +1,6 @@
 """How distances within clusters rank among all distances, counted exactly from one sort."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -15,6 +15,8 @@ from paperlib._engine.runtime import in_threads, kernel
 from paperlib._engine.sorting import sort_together
 
 HALF, STEP = 16, 256  # the places of a step add up to less than 2**HALF
+# Of some pairs: their number, the three rows of `_count`, and the two of `_sum_ends`.
+Tally = tuple[int, NDArray[Any], Floats]
 
 
 class Ranks(NamedTuple):
@@ -31,56 +33,47 @@ def rank_pairs(points: Points, labels: Codes, n_within: list[int]) -> list[Ranks
     """The ranks of every partition, a row of ``labels`` each. Counts are Python integers."""
     if (order := spatial_order(points)) is not None:
         points, labels = points.subset(order), labels[:, order]
-    by_point = np.ascontiguousarray(labels.T)
-    n_pairs = points.n * (points.n - 1) // 2
     wanted = np.array(n_within)
     between, discordant, tied = np.zeros((3, len(labels)), dtype=object)
     sums = np.zeros((2, len(labels)))
-    seen = 0
-    tallies: Iterable[tuple[NDArray[Any], Floats]]
-    for part in slices(points):
-        if isinstance(part, Tie):
-            sizes = [part.n_pairs]
-            tallies = [_tally_tie(points, by_point, wanted, n_pairs - seen, seen, part)]
-        else:
-            sizes = [len(bucket.distances) for bucket in part]
-            jobs = list(zip((seen + np.cumsum([0, *sizes])).tolist(), part, strict=False))
-            tallies = in_threads(partial(_tally_bucket, by_point, wanted, n_pairs), jobs)
-        for size, (counts, bucket_sums) in zip(sizes, tallies, strict=True):
-            within, local_discordant, local_tied = counts.astype(object)
-            discordant += local_discordant + within * between
-            tied += local_tied
-            between += size - within
-            sums += bucket_sums
-            seen += size
+    for size, counts, part_sums in _tallies(points, np.ascontiguousarray(labels.T), wanted):
+        within, discordant_here, tied_here = counts.astype(object)
+        discordant += discordant_here + within * between
+        tied += tied_here
+        between += size - within
+        sums += part_sums
     concordant = wanted.astype(object) * between - discordant - tied
     return list(map(Ranks, concordant, discordant, tied, *sums))
 
 
-def _tally_bucket(
-    by_point: Codes, wanted: Ints, n_pairs: int, job: tuple[int, Bucket]
-) -> tuple[Ints, Floats]:
-    before, (distances, pairs) = job
-    sort_together(distances.view(np.int64), pairs.view(f"u{2 * pairs.itemsize}").reshape(-1))
-    sums = _sum_ends(distances, wanted - before, n_pairs - wanted - before)
-    return _count(distances, pairs, by_point), sums
+def _tallies(points: Points, by_point: Codes, wanted: Ints) -> Iterator[Tally]:
+    """Of every bucket and every large tie, in rising order of distance."""
+    unwanted = points.n * (points.n - 1) // 2 - wanted
+
+    def of_bucket(bucket: Bucket) -> Tally:
+        distances, pairs, before = bucket
+        sort_together(distances.view(np.int64), pairs.view(f"u{2 * pairs.itemsize}").reshape(-1))
+        sums = _sum_ends(distances, wanted - before, unwanted - before)
+        return len(distances), _count(distances, pairs, by_point), sums
+
+    def of_tie(tie: Tie) -> Tally:
+        """Equal distances need no order, so they are counted tile by tile and never stored."""
+        distance, size, before = tie
+        count = partial(_count_within, points, by_point, distance)
+        within = np.sum(list(in_threads(count, points.stripes())), axis=0).astype(object)
+        taken = np.clip([wanted - before, before + size - unwanted], 0, size)
+        return size, np.array([within, 0 * within, within * (size - within)]), taken * distance
+
+    for part in slices(points):
+        yield from [of_tie(part)] if isinstance(part, Tie) else in_threads(of_bucket, part)
 
 
-def _tally_tie(
-    points: Points, by_point: Codes, wanted: Ints, remaining: int, before: int, tie: Tie
-) -> tuple[NDArray[Any], Floats]:
-    """Equal distances need no order, so they are counted tile by tile and never stored."""
-
-    def count_within(stripe: slice) -> Ints:
-        within = np.zeros(by_point.shape[1], np.int64)
-        for row, column, tile in points.upper_tiles(stripe):
-            _count_at(tile, row, column, tie.distance, by_point, within)
-        return within
-
-    within = np.sum(list(in_threads(count_within, points.stripes())), axis=0)
-    taken = np.clip([wanted - before, wanted - (remaining - tie.n_pairs)], 0, tie.n_pairs)
-    within = within.astype(object)
-    return np.array([within, 0 * within, within * (tie.n_pairs - within)]), taken * tie.distance
+def _count_within(points: Points, by_point: Codes, distance: float, stripe: slice) -> Ints:
+    """By partition, a stripe's pairs that are at this distance and share a cluster."""
+    within = np.zeros(by_point.shape[1], np.int64)
+    for row, column, tile in points.upper_tiles(stripe):
+        _count_at(tile, row, column, distance, by_point, within)
+    return within
 
 
 @kernel
