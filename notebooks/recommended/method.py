@@ -61,7 +61,7 @@ steps, and include any at which Ward's tree takes an unusually long step, up to 
 | Gaussian mixtures | The same up to k = {search.MIXTURE_K}, on {search.MIXTURE_AXES} principal axes |
 | Leiden {{cite:p}}`traag2019` | Communities of the neighbour graph, at {len(communities.RESOLUTIONS)} resolutions |
 | Paris {{cite:p}}`bonald2018` | The finest communities, merged down to each k |
-| Single linkage | Up to k = {search.EVERY_K}, with stray points joined to the nearest cluster |
+| Single linkage | Up to k = {search.EVERY_K}, with stray points and small clumps joined to the nearest cluster |
 
 Under a metric other than the Euclidean, average and complete linkage replace the first two. With
 `algorithms=`, or with another criterion, the candidates come from `sweep` instead.

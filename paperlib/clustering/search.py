@@ -10,8 +10,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from paperlib._engine import NOISE, Codes, Points, assign_noise, encode_labels
+from paperlib._engine import NOISE, Codes, Floats, Points, assign_noise, encode_labels
 from paperlib._engine.projection import project
 from paperlib._engine.runtime import in_threads
 from paperlib.clustering import communities, trees
@@ -27,6 +28,7 @@ EVERY_K, K_STEP = 10, 1.2  # every k up to 10, and then a fifth more each time
 STEPS = 20  # of k-means and of mixtures, which start near their solution
 MIXTURE_AXES, MIXTURE_K = 8, 6
 GAPS = 4  # cuts at the widest gaps of a tree
+CLUMP_SHARE, CLUMP_GAP = 0.01, 3  # a smaller group needs a gap of so many times its widest step
 
 
 def search(problem: Problem, any_k: bool) -> list[Candidate]:
@@ -107,17 +109,26 @@ def _paris(problem: Problem, settings: list[Parameters]) -> Iterator[Fit]:
 
 
 def _single(problem: Problem, settings: list[Parameters]) -> Iterator[Fit]:
-    """Single linkage that counts only groups of some size. The strays join the nearest."""
+    """Single linkage that counts only real groups. The strays join the nearest."""
     points = problem.points
     merges = points.shared(trees.tree, "single")
-    sizes = np.r_[np.ones(points.n), merges[:, 3]][merges[:, :2].astype(int)].min(axis=1)
-    least = np.clip(points.n // 40, 2, 5)
-    splits = np.flatnonzero(sizes[::-1] >= least) + 2  # the k at which each real group parts
+    real = _real_groups(merges)
+    both_real = real[merges[:, :2].astype(int)].all(axis=1)
+    splits = np.flatnonzero(both_real[::-1]) + 2  # the k at which each real group parts
     for each in settings:
         k = splits[min(each["k"] - 1, len(splits)) - 1] if len(splits) else 1
-        codes = encode_labels(trees.cut(merges, k))
-        strays = np.bincount(codes)[codes] < least
-        yield Fit(assign_noise(points, encode_labels(np.where(strays, NOISE, codes))))
+        nodes = trees.cut(merges, k)
+        yield Fit(assign_noise(points, encode_labels(np.where(real[nodes], nodes, NOISE))))
+
+
+def _real_groups(merges: Floats) -> NDArray[np.bool_]:
+    """By node of the tree, whether it is more than a clump that chance left on a cluster's edge."""
+    n = len(merges) + 1
+    sizes, widest_step = np.r_[np.ones(n), merges[:, 3]], np.r_[np.zeros(n), merges[:, 2]]
+    gap = np.full(len(sizes), np.inf)
+    gap[merges[:, :2].astype(int)] = merges[:, 2:3]
+    large, apart = sizes >= CLUMP_SHARE * n, gap > CLUMP_GAP * widest_step
+    return np.asarray((sizes >= np.clip(n // 40, 2, 5)) & (large | apart))
 
 
 _SHAPES = (

@@ -27,7 +27,7 @@ def tree(points: Points, method: str) -> Floats:
 
 
 def cut(merges: Floats, k: int) -> Codes:
-    """The labels before the last k - 1 merges. Cutting by height would skip some k under ties."""
+    """Each point's node before the last k - 1 merges. A cut by height would skip some tied k."""
     return _cut(merges[:, :2].astype(np.int64), k)
 
 

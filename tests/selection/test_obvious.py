@@ -4,6 +4,7 @@ import os
 
 import numpy as np
 import pytest
+from sklearn.datasets import make_moons
 
 from paperlib import select, similarity
 
@@ -89,6 +90,21 @@ def test_plainly_separate_groups_are_found_exactly_and_without_doubt(family):
             wrong.append((seed, X.shape, choice.name))
     print(f"{family.__name__}: {draws - len(wrong)} of {draws}")
     assert len(wrong) <= 0.02 * draws, wrong
+
+
+@pytest.mark.parametrize("n", [3000, 50_000])
+@pytest.mark.parametrize("seed", [10, 11, 12])
+def test_a_clump_on_the_edge_of_a_moon_is_no_cluster(n, seed):
+    X, truth = make_moons(n, noise=0.06, random_state=seed)
+    choice = select(X)
+    assert choice.n_clusters == 2
+    assert similarity(truth, choice.labels, "adjusted_rand") > 0.99
+
+
+def test_a_few_rows_far_from_two_moons_are_a_cluster():
+    X, _ = make_moons(3000 - 12, noise=0.05, random_state=0)
+    far = np.random.default_rng(0).normal([0.5, 2], 0.03, (12, 2))
+    assert select(np.r_[X, far]).sizes.tolist() == [1494, 1494, 12]
 
 
 def one_factor(rng, shape):
