@@ -7,7 +7,7 @@ from paperlib.cli import main
 
 # Libraries make a few hundred thousand objects as they load, and none is garbage. Searching them
 # again and again, and once more at exit, would take a third of a small command's time.
-OBJECTS_PER_COLLECTION = 200_000
+OBJECTS_PER_COLLECTION = 1_000_000
 
 
 def run() -> None:
