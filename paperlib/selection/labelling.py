@@ -13,6 +13,7 @@ from paperlib.clustering.centres import centres_of
 from paperlib.clustering.running import by_size
 from paperlib.preparation import Data
 
+WITH_CENTRES = ("euclidean", "cosine")
 ROUND_CLUSTERS = 0.98  # the share of rows that lie nearest to their own cluster's centre
 
 
@@ -41,7 +42,7 @@ def label_all_rows(
     if sampled and (centres := centres_if_round(candidate, compared)):
         first_codes = nearest_of(centres, rows, everything.X)[1].astype(np.int32)
         names = candidate.labels[np.unique(candidate.codes, return_index=True)[1]]
-        centres = Points(centres_of(everything.X, first_codes), "euclidean")
+        centres = Points(centres_of(everything.embedded, first_codes), everything.metric)
         labeller = Labeller(centres, names[np.unique(first_codes)], rows)
         labels = labeller(everything.X)
     else:
@@ -61,10 +62,12 @@ def label_all_rows(
 
 def centres_if_round(candidate: Candidate, points: Points) -> Points | None:
     """The clusters' centres, if nearly every point lies nearest to its own."""
-    coordinates = points.metric == "euclidean" and isinstance(points.X, np.ndarray)
-    if not coordinates or candidate.codes.min() == NOISE:
+    if points.metric not in WITH_CENTRES or points.sparse or candidate.codes.min() == NOISE:
         return None
-    centres = Points(centres_of(points.X, candidate.codes), "euclidean")
+    means = centres_of(points.embedded, candidate.codes)
+    if points.metric == "cosine" and not means.any(axis=1).all():
+        return None  # opposite directions have no centre
+    centres = Points(means, points.metric)
     right = nearest_of(centres, points.ids, points.X)[1] == candidate.codes
     by_cluster = np.bincount(candidate.codes, right) / np.bincount(candidate.codes)
     return centres if min(right.mean(), by_cluster.mean()) >= ROUND_CLUSTERS else None

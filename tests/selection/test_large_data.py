@@ -60,6 +60,7 @@ def test_many_small_groups_are_not_lumped_together(metric):
     choice = select(X, metric=metric)
     assert similarity(truth, choice.labels, "adjusted_rand") > 0.98
     assert 3000 < len(choice.rows) <= 8000
+    assert np.array_equal(choice.predict(X[:500]), choice.labels[:500])
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "cosine", "cityblock"])

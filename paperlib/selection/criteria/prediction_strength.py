@@ -26,7 +26,10 @@ def judge(pool: Pool) -> Judgement:
     n, candidates = pool.points.n, pool.candidates
     refits = Refits(candidates, partial(_objection, n))
     spaces = [last_step(pool, each)[0] for each in candidates]
-    by_centre = [centres_if_round(*each) for each in zip(candidates, spaces, strict=True)]
+    by_centre = [
+        space.metric == "euclidean" and centres_if_round(each, space)
+        for each, space in zip(candidates, spaces, strict=True)
+    ]
 
     def trial(rng: np.random.Generator) -> dict[int, float]:
         rows = halves(n, rng)
