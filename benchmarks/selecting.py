@@ -1,4 +1,4 @@
-"""Plain `select(X)` beside other ways to find the clusters, each with its adjusted Rand index."""
+"""Plain `select(X)` beside other ways to find the clusters, in time and adjusted Rand index."""
 
 import subprocess
 import sys
@@ -53,7 +53,8 @@ def side_by_side(
     def measure(name: str, tool: Callable[[Any], Any]) -> tuple[str, float]:
         tool(X[:WARM_UP_ROWS])  # nobody's compile time counts here
         seconds, labels = timed(partial(tool, X), 3 if len(X) <= WARM_UP_ROWS else 1)
-        return f"{name} ({adjusted_rand_score(truth, labels):.2f})", seconds
+        quality = "" if truth is None else f" ({adjusted_rand_score(truth, labels):.2f})"
+        return name + quality, seconds
 
     name, seconds = measure("`select(X)`", select)
     row = {"name": name, "input": title, "seconds": seconds, "target": 2}
@@ -69,13 +70,16 @@ def run() -> Iterator[dict[str, Any]]:
 
 
 def run_real(folder: str) -> Iterator[dict[str, Any]]:
-    """Every dense dataset of that size. The textbook loop gets tables as z-scores."""
+    """Every dense dataset of that size, with tables as z-scores.
+
+    The rule was fitted on these, so its quality is left to `benchmarks.real`, which refits it.
+    """
     for data in read_folder(folder):
         n, P = data.X.shape
         if 2000 <= n <= 3000 and 12 <= P <= 384 and not issparse(data.X):
             X = scale(data.X.astype(float)) if data.kind == "table" else data.X
             name = data.name.removeprefix(f"{data.kind}-").replace("_", " ")
-            yield from side_by_side(f"{name}, {n:,} × {P}", X, data.labels, TEXTBOOK)
+            yield from side_by_side(f"{name}, {n:,} × {P}", X, None, TEXTBOOK)
 
 
 def run_mapped() -> Iterator[dict[str, Any]]:

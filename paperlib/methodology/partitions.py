@@ -46,8 +46,7 @@ def cluster(algorithm: Algorithm, problems: Problems) -> pd.DataFrame:
 
 def _attempt(algorithm: Algorithm, problem: Problem, settings: list[Parameters]) -> list[Outcome]:
     try:
-        made = run_batch(problem, (algorithm, settings))
-        return [(Candidate(each.name, each.labels), None) for each in made]
+        return [(each, None) for each in run_batch(problem, (algorithm, settings))]
     except Exception as error:
         if len(settings) == 1:
             return [(Candidate(algorithm.title(settings[0]), NO_LABELS), str(Raised.of(error)))]
