@@ -111,8 +111,8 @@ print(paperlib.select(cloud).n_clusters, paperlib.select(cloud, k=3).n_clusters)
 # Above 3,000 rows, `select(X)` chooses on a sample, and says so. The sample keeps rare groups that
 # lie far from the rest, and [grows](#summary) to at most 8,000 rows if there are many small ones.
 # `sample=` fixes its size. The winner still labels every row: round clusters are refined on all
-# rows, and otherwise a row follows its nearest sampled row. A memory-mapped array is read block by
-# block.
+# rows, and otherwise a row follows its nearest sampled row. A wide memory-mapped array is reduced block
+# by block. With `scaling="raw"` or another metric it is not reduced, and must fit in memory.
 
 # %%
 from sklearn.datasets import make_blobs

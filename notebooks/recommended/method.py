@@ -79,13 +79,14 @@ would hardly show:
 
 - **Small groups.** A sample {summary.SEARCHED} times as large is cut into a few hundred cells, and
   two cells are joined if over {islands.JOINED:.0%} of the smaller one's rows lie on their border.
-  Each group that stays apart is brought up to {summary.SEEN} rows, to at most {summary.MOST:,} in
-  all. So the sample grows with the number of clusters.
+  Each group that stays apart, and has {summary.SEEN} rows there, gets that many, up to
+  {summary.MOST:,} in all. So the sample grows with the number of clusters.
 - **Far groups.** Among all rows, any that lie unusually far from the sample, but near each other,
   add up to {summary.GROUP_SIZE} rows for each group.
 
-If {labelling.ROUND_CLUSTERS:.0%} of the sampled rows lie nearest to their own cluster's centre, a step
-of k-means on all rows refines the winner.
+Under the Euclidean or the cosine metric, if {labelling.ROUND_CLUSTERS:.0%} of the sampled rows lie
+nearest to their own cluster's centre, a step of k-means on all rows refines the winner. Outliers do
+not move the centres.
 
 ## 2. Tidy each candidate
 

@@ -10,6 +10,7 @@ from paperlib._engine.points import Points
 from paperlib._engine.rows import first_copies, random_rows
 
 LANDMARKS = 600
+ROUNDING = 1e-6  # of the largest coordinate; classical scaling keeps half of the digits
 MOST_FEATURES, COORDINATES = 100, 50  # wider data are reduced to this many coordinates
 
 
@@ -54,7 +55,11 @@ def as_coordinates(points: Points) -> Points:
     wanted = points.exact_tile(some, points.ids).ravel()
     found = np.sqrt(((X[some, None] - X) ** 2).cumsum(axis=2)).reshape(len(wanted), -1)
     best = (wanted @ found / np.linalg.norm(found, axis=0)).argmax()
-    return Points(X[points.shared(first_copies), : best + 1], "euclidean")
+    X = X[points.shared(first_copies), : best + 1]
+    # Rows can differ and still be at distance 0, as multiples are under the cosine.
+    cells = (X / (ROUNDING * np.abs(X).max())).round()
+    _, firsts, cell = np.unique(cells, axis=0, return_index=True, return_inverse=True)
+    return Points(X[firsts[cell.ravel()]], "euclidean")
 
 
 def strongest_axes(X: Any, count: int) -> tuple[Floats, Floats]:

@@ -13,6 +13,8 @@ from paperlib._engine.runtime import in_threads, spans
 ENOUGH = 8  # rows that let a rare cluster be seen
 MOST_ADDED = 400
 BLOCK = 8192
+BY_DIRECTION = ("cosine", "correlation")  # under which a row equals its multiples
+SAME_DIRECTION = 1e-5  # well above the rounding of float32
 MANY_CLUSTERS = 100  # among more, a small cluster is no rarity
 
 
@@ -88,6 +90,12 @@ def row_keys(points: Points) -> Floats:
     """A number for each row, which equal rows share and others almost never do."""
     if points.metric == "precomputed":
         return np.asarray(np.sqrt(points.X / (points.X.max() or 1)).mean(axis=1).round(12))
-    X = points.coordinates
+    if points.metric in BY_DIRECTION and not points.sparse:
+        blocks = (points.subset(points.ids[span]).embedded for span in spans(points.n, BLOCK))
+        return np.concatenate([_keys((block / SAME_DIRECTION).round()) for block in blocks])
+    return _keys(points.coordinates)
+
+
+def _keys(X: Floats) -> Floats:
     direction = np.random.default_rng(0).normal(size=X.shape[1])
     return np.asarray(np.einsum("ij,j->i", X, direction))  # unlike BLAS, equal for equal rows

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from paperlib._engine import NOISE, Codes, Floats, Ints
 from paperlib._engine.labels import noise_as_cluster
 from paperlib._engine.rows import random_rows
+from paperlib.clustering import Candidate
 from paperlib.preparation import Data
 from paperlib.preparation.tables import take_rows
 from paperlib.selection import tallies
@@ -21,20 +22,22 @@ NOTABLE = 0.5  # the least difference from the other rows, in standard deviation
 
 
 def describe_clusters(
-    pool: Pool, winner: int, data: Data, rows: Ints, judgement: Judgement
+    pool: Pool, winner: int, labels: Any, data: Data, rows: Ints, judgement: Judgement
 ) -> pd.DataFrame:
-    """A row per cluster, under one of its members. The pool's points are these ``rows``."""
+    """A row per cluster of the final ``labels``. The pool's points are these ``rows``."""
     some = np.sort(random_rows(pool.points.n, ROWS))
-    chosen = pool.candidates[winner].on_rows(some)
+    chosen = Candidate("", labels[rows[some]])
     found, first = np.unique(chosen.codes, return_index=True)
     about = {"firmness": _firmness(pool, winner, some, chosen.codes)[: chosen.n_clusters]}
-    codes = pool.candidates[winner].codes[some[first[found != NOISE]]]
-    about |= {name: values[winner][codes] for name, values in judgement.by_cluster.items()}
+    if judgement.by_cluster:  # refining may have moved some rows from one cluster to another
+        overlaps = pd.crosstab(chosen.codes, pool.candidates[winner].codes[some])
+        codes = overlaps.idxmax(axis=1).to_numpy()[found != NOISE]
+        about |= {name: values[winner][codes] for name, values in judgement.by_cluster.items()}
     about["set apart by"] = np.full(chosen.n_clusters, "", object)
     if data.table is not None and chosen.n_clusters > 1:
         values, names, is_flag = data.preparation.describing(take_rows(data.table, rows[some]))
         about["set apart by"] = _traits(values, names, is_flag, chosen.codes)
-    return pd.DataFrame(about, rows[some][first[found != NOISE]])
+    return pd.DataFrame(about, chosen.labels[first[found != NOISE]])
 
 
 def _firmness(pool: Pool, winner: int, rows: Ints, codes: Codes) -> Floats:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from paperlib._engine import NOISE, Ints, Points
 from paperlib._engine.rows import BLOCK, nearest_of
@@ -13,6 +14,7 @@ from paperlib.clustering.centres import centres_of
 from paperlib.clustering.running import by_size
 from paperlib.preparation import Data
 
+REACH = 2  # times the farthest sampled row of a cluster
 WITH_CENTRES = ("euclidean", "cosine")
 ROUND_CLUSTERS = 0.98  # the share of rows that lie nearest to their own cluster's centre
 
@@ -40,10 +42,9 @@ def label_all_rows(
     if len(rows) == everything.n:
         return candidate.labels[np.argsort(rows)], labeller
     if sampled and (centres := centres_if_round(candidate, compared)):
-        first_codes = nearest_of(centres, rows, everything.X)[1].astype(np.int32)
         names = candidate.labels[np.unique(candidate.codes, return_index=True)[1]]
-        centres = Points(centres_of(everything.embedded, first_codes), everything.metric)
-        labeller = Labeller(centres, names[np.unique(first_codes)], rows)
+        centres, kept = _refined(centres, everything, rows)
+        labeller = Labeller(centres, names[kept], rows)
         labels = labeller(everything.X)
     else:
         labels = np.empty(everything.n, candidate.labels.dtype)
@@ -58,6 +59,23 @@ def label_all_rows(
     return np.where(data.blank, NOISE, renumbered[labels]), replace(
         labeller, labels=renumbered[labeller.labels]
     )
+
+
+def _refined(centres: Points, points: Points, sample: Ints) -> tuple[Points, Ints]:
+    """The means of the rows nearest to each centre, and which centres have any.
+
+    Rows far beyond those of the sample are left out: one could drag a mean from its cluster.
+    """
+    lengths, nearest = nearest_of(centres, sample, points.X)
+    radii = np.full(centres.n, -np.inf)
+    np.maximum.at(radii, nearest[sample], lengths[sample])
+    weights = (lengths <= REACH * radii[nearest]).astype(np.float64)
+    if points.metric == "cosine":
+        weights /= np.sqrt(np.einsum("ij,ij->i", points.X, points.X))
+    members = csr_array((weights, (nearest, points.ids)), shape=(centres.n, points.n))
+    kept = np.unique(nearest[sample])
+    means = (members @ points.X)[kept] / members.sum(axis=1)[kept, None]
+    return Points(means, points.metric), kept
 
 
 def centres_if_round(candidate: Candidate, points: Points) -> Points | None:

@@ -26,8 +26,8 @@ def cautions(pool: Pool, winner: int, data: Data, sampled: bool) -> list[str]:
     if sampled:
         notes.append(
             f"Candidates were compared on a sample of {points.n:,} rows, to which the tables "
-            f"refer; the winner labels all {n:,}. The sample favours small groups that stand "
-            f"apart. Any other cluster of under about {SEEN * n // points.n:,} rows may go unseen."
+            f"refer; the winner labels all {n:,}. It favours small groups that stand apart, "
+            f"but a cluster of under about {SEEN * n // points.n:,} rows may go unseen."
         )
     elif repeats := n - points.n - blank:
         notes.append(

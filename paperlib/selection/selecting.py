@@ -104,7 +104,6 @@ def select(
         labeller = Labeller(pool.points, pool.candidates[winner].labels, rows)
     else:
         labels, labeller = label_all_rows(pool.candidates[winner], pool.points, rows, data, sampled)
-    descriptions = describe_clusters(pool, winner, data, rows, judgement)
     names = pool.table.index
     return Choice(
         name=pool.candidates[winner].name,
@@ -116,7 +115,7 @@ def select(
         rows=np.sort(rows),
         noise=noise,
         evidence=Evidence.of(pool.on_rows(np.argsort(rows)), request, judgement),
-        descriptions=descriptions.set_axis(labels[descriptions.index]),
+        descriptions=describe_clusters(pool, winner, labels, data, rows, judgement),
         preparation=data.preparation,
         labeller=labeller,
     )

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from paperlib._engine import NOISE, Ints, Points
+from paperlib._engine import NOISE, Floats, Ints, Points
 from paperlib._engine.rows import by_value, first_copies, nearest_of, random_rows
 from paperlib.selection.islands import islands
 
@@ -70,9 +70,10 @@ def _small_groups(points: Points, shuffled: Ints, size: int, room: int) -> Ints:
 def _far_groups(points: Points, rows: Ints, drawn: Ints, seed: int) -> Ints:
     """Rows that lie far from a few landmarks but near each other, unlike those of a long tail."""
     landmarks = drawn[:LANDMARKS]
+    spacing = points.subset(landmarks).nearest(min(3, len(landmarks) - 1))[0][:, -1]
+    landmarks = landmarks[spacing <= _high_and_limit(spacing)[1]]  # one in a far group hides it
     reach = nearest_of(points.subset(landmarks), landmarks, points.X)[0]
-    usual, high = np.quantile(reach[rows], [0.5, 0.84])
-    limit = usual + UNUSUALLY_FAR * (high - usual)
+    high, limit = _high_and_limit(reach[rows])
     far = rows[reach[rows] > limit]
     far = far[random_rows(len(far), FAR_ROWS, seed)]
     if len(far) < 2:
@@ -89,3 +90,9 @@ def _far_groups(points: Points, rows: Ints, drawn: Ints, seed: int) -> Ints:
         found.append(far[group][:GROUP_SIZE])
         missed &= ~group
     return np.concatenate([far[:0], *found])
+
+
+def _high_and_limit(distances: Floats) -> tuple[float, float]:
+    """The distances that lie one, and `UNUSUALLY_FAR`, robust deviations above the median."""
+    usual, high = np.quantile(distances, [0.5, 0.84])
+    return high, usual + UNUSUALLY_FAR * (high - usual)

@@ -78,3 +78,37 @@ def test_the_summary_has_enough_rows_of_each_small_group(metric):
 def test_the_summary_of_one_cloud_does_not_grow(kind, p):
     points = Points(getattr(np.random.default_rng(0), kind)(size=(8000, p)))
     assert np.array_equal(summarise(points, 1000), summarise(points, 1000, 1000))
+
+
+@pytest.mark.parametrize("far", [99_999, -1e9])
+def test_an_unsampled_outlier_moves_no_centre(far):
+    blobs, truth = make_blobs(6000, 5, centers=4, random_state=1)
+    choice = select(np.r_[blobs, [[far] * 5]], sample=500)
+    assert 6000 not in choice.rows
+    assert similarity(truth, choice.labels[:6000], "adjusted_rand") == 1
+
+
+@pytest.mark.parametrize("by", ["silhouette", "stability"])
+def test_refined_clusters_are_each_described_once(by):
+    cloud = np.random.default_rng(0).random((5000, 2))
+    choice = select(cloud, by=by, algorithms="kmeans", k=30, sample=150)
+    assert choice.clusters.index.tolist() == list(range(30))
+    assert choice.clusters.notna().drop(columns="firmness").all(axis=None)
+    for cluster, traits in choice.clusters["set apart by"].items():
+        if "high column 0" in traits:
+            assert cloud[choice.labels == cluster, 0].mean() > 0.5
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_far_group_is_sampled_even_if_it_holds_a_landmark(seed):
+    blobs, truth = make_blobs([1000] * 4 + [15], centers=12 * np.eye(5, 10), random_state=seed)
+    assert np.count_nonzero(truth[summarise(Points(blobs), 1000)] == 4) >= 12
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+@pytest.mark.parametrize("n", [500, 4000])
+def test_multiples_of_a_row_are_one_point_under_the_cosine(n, dtype):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(4, size=n)
+    rows = (rng.uniform(0.01, 1, (n, 1)) * rng.random((4, 5))[truth]).astype(dtype)
+    assert similarity(truth, select(rows, metric="cosine").labels, "adjusted_rand") == 1

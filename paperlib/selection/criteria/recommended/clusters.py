@@ -23,4 +23,6 @@ class Clusters:
         np.fill_diagonal(self.apart, np.inf)
         self.dense_links = Links(codes, data.close_neighbours, data.dense_weights)
         # A cluster's nearest shares most edges with it or, if none does, has the nearest centre.
-        self.nearest = (self.dense_links.leaks - 1e-6 * self.apart).argmax(axis=1)
+        closeness = np.nan_to_num(self.dense_links.leaks - 1e-6 * self.apart)
+        np.fill_diagonal(closeness, -np.inf)  # compiled code relies on its being another
+        self.nearest = closeness.argmax(axis=1)
