@@ -133,6 +133,10 @@ A candidate loses {rule.SLIVER_COST} if it has a sliver: an untidied cluster of 
 {rule.SLIVER_SIZE} points, and under {rule.SLIVER_SHARE:.0%} of the usual size. Chance alone leaves
 such a clump on the edge of a large cluster.
 
+Among many clusters, the measurements hardly show that one was cut in two. So a candidate with
+{rule.MANY} or more loses {rule.HALVING_COST:g} if two of them share over {rule.ENTANGLED:.0%} of
+their neighbour edges, while the usual cluster shares under {rule.APART:.0%} with any other.
+
 (plain-answers)=
 ## Plain answers
 

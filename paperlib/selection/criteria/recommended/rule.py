@@ -7,12 +7,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from paperlib._engine import Codes, Floats
+from paperlib._engine import Codes, Floats, Points
+from paperlib._engine.labels import noise_as_cluster
 from paperlib._engine.rows import sample_rows
+from paperlib.clustering import communities
 from paperlib.clustering.separate import separate_groups
 from paperlib.measures import similarity
 from paperlib.selection.cloud import LEAST_ROWS, is_one_cloud
 from paperlib.selection.criteria.recommended.evidence import EVIDENCE, MEASUREMENTS, measure
+from paperlib.selection.criteria.recommended.links import Links
 from paperlib.selection.criteria.recommended.network import Network, network_for, shipped
 from paperlib.selection.criteria.recommended.structure import LEAST_SIZE, Structure, remote
 from paperlib.selection.criterion import Judgement, Pool
@@ -23,6 +26,9 @@ LAST = -100.0  # below any score of the network
 CLEAR = 1.0  # a smaller lead is a close call
 # A few points on the edge of a large cluster change the evidence by no more than chance does.
 SLIVER_SIZE, SLIVER_SHARE, SLIVER_COST = 10, 0.05, 0.5
+# The evidence averages over clusters, so among many it hardly shows that one was cut in two.
+MANY, HALVING_COST = 10, 1.0
+APART, ENTANGLED = 0.02, 0.15  # shares of a cluster's edges that go to one other
 TESTED_GROUPS = 4  # the largest
 
 
@@ -43,8 +49,9 @@ def judge(pool: Pool, networks: Mapping[str, Network] | None = None) -> Judgemen
             merits[i] = np.nan
         elif np.isnan(merits[i]):
             merits[i] = LAST - np.bincount(candidate.codes + 1).max() / n
-        elif _has_sliver(sample.codes[i]):
-            merits[i] -= SLIVER_COST
+        else:
+            merits[i] -= SLIVER_COST * _has_sliver(sample.codes[i])
+            merits[i] -= HALVING_COST * _halves_a_cluster(sample.points, sample.codes[i])
     plain = _gives_plain_answer(sample)
     if (others := merits[~plain & (merits > LAST)]).size:
         merits[plain] = np.fmax(merits[plain], others.max() + CLEAR)
@@ -64,6 +71,19 @@ def _has_sliver(codes: Codes) -> bool:
     sizes = np.bincount(codes + 1)[1:]
     limit = min(SLIVER_SIZE, SLIVER_SHARE * (sizes @ sizes) / sizes.sum())
     return bool(((sizes >= LEAST_SIZE) & (sizes < limit)).any())
+
+
+def _halves_a_cluster(points: Points, codes: Codes) -> bool:
+    """Whether two of many clusters are entangled, while the usual one stands wholly apart."""
+    codes = noise_as_cluster(codes)
+    # The neighbours of a smaller cluster must reach into others.
+    large = np.bincount(codes) > communities.NEIGHBOURS
+    if large.sum() < MANY:
+        return False
+    _, neighbours = communities.neighbours(points)
+    links = Links(codes, neighbours, points.shared(communities.edge_weights))
+    leaks = links.leaks[np.ix_(large, large)].max(axis=1)
+    return bool(np.median(leaks) < APART and leaks.max() > ENTANGLED)
 
 
 def _gives_plain_answer(pool: Pool) -> NDArray[np.bool_]:
