@@ -107,6 +107,14 @@ def test_a_few_rows_far_from_two_moons_are_a_cluster():
     assert select(np.r_[X, far]).sizes.tolist() == [1494, 1494, 12]
 
 
+@pytest.mark.parametrize("seed", range(5, 8))
+def test_the_largest_of_a_hundred_groups_is_not_cut_in_two(seed):
+    rng = np.random.default_rng(seed)
+    truth = np.repeat(np.arange(100), [150, 100] + [20] * 98)
+    X = rng.normal(size=(100, 50))[truth] + rng.normal(0, 0.8, (len(truth), 50))
+    assert similarity(truth, select(X).labels, "adjusted_rand") == 1
+
+
 def one_factor(rng, shape):
     return (rng.normal(size=shape) + rng.normal(size=(shape[0], 1))) / 2**0.5
 
