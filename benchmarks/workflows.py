@@ -60,7 +60,9 @@ def _tasks(folder: Path) -> Iterator[tuple[str, Any, int, float | None]]:
         size, file = f"{data.n:,} × {data.P}", folder / "data.csv"
         pd.DataFrame(data.X).add_prefix("x").assign(group=data.labels).to_csv(file, index=False)
         yield f"`select(X)`, {size}", partial(paperlib.select, data.X), 2, None
-        yield f"`paperlib select`, {size}", command("select", file, "--ignore", "group"), 2, None
+        select = command("select", file, "--ignore", "group")
+        tries, limit = (5, 1.5) if data.n == 150 else (2, None)
+        yield f"`paperlib select`, {size}", select, tries, limit
         if data.n == 2000:
             yield f"`paperlib score`, {size}", command("score", file, "--labels", "group"), 2, None
 

@@ -24,6 +24,7 @@ R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
 _serial = ContextVar("serial", default=False)
+_in_worker = ContextVar("in_worker", default=False)
 
 
 def kernel(function: F, reorder: bool = False) -> F:
@@ -63,7 +64,10 @@ def one_thread() -> Iterator[None]:
     Some libraries have one limit for the whole process. A caller therefore restores only the
     limits that it lowered itself, and never a 1 that another caller had set.
     """
-    libraries = _libraries(len(sys.modules))
+    # A search for libraries deadlocks if another thread is loading one, so workers never search.
+    if not _in_worker.get():
+        _pool().libraries = _libraries(len(sys.modules))
+    libraries = _pool().libraries
     with ExitStack() as restore:
         with _pool().lock:
             parallel = [each.filepath for each in libraries.lib_controllers if each.num_threads > 1]
@@ -81,9 +85,16 @@ def _libraries(n_modules: int) -> ThreadpoolController:
 class _Pool:
     """Worker threads, and the lock under which thread limits are lowered."""
 
+    libraries: ThreadpoolController  #: as they were found before the workers got their work
+
     def __init__(self) -> None:
-        self.executor = ThreadPoolExecutor(_cores(), "paperlib", _serial.set, (True,))
+        self.executor = ThreadPoolExecutor(_cores(), "paperlib", _start_worker)
         self.lock = Lock()
+
+
+def _start_worker() -> None:
+    _serial.set(True)
+    _in_worker.set(True)
 
 
 _pools: dict[int, _Pool] = {}

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from itertools import chain, count
 from threading import RLock
 from typing import Any
@@ -71,9 +72,12 @@ def by_size(labels: Any) -> Codes:
 def quietly() -> Iterator[None]:
     """Hide routine warnings: a poor fit is only a poor candidate.
 
-    The filters belong to the whole process, hence the lock.
+    The filters belong to the whole process, hence the lock. scikit-learn is slow to import, so it
+    loads only here, but before any thread needs it: loading beside a running fit can deadlock.
     """
-    from sklearn.exceptions import ConvergenceWarning  # slow to import
+    for module in ("cluster", "manifold", "mixture"):
+        import_module(f"sklearn.{module}")
+    from sklearn.exceptions import ConvergenceWarning
 
     with _warning_filters, warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)

@@ -196,8 +196,11 @@ class Choice:
 
     @property
     def sizes(self) -> "pd.Series[int]":
-        """The number of points under each label, without noise."""
-        return pd.Series(self.labels[encode_labels(self.labels) != NOISE]).value_counts()
+        """The number of points under each label, from the most down, without noise."""
+        labels = pd.Series(self.labels[encode_labels(self.labels) != NOISE])
+        sizes = labels.value_counts(sort=False)
+        sizes = sizes.sort_index() if labels.dtype.kind in "iuf" else sizes
+        return sizes.sort_values(ascending=False, kind="stable")
 
     @property
     def n_clusters(self) -> int:

@@ -160,3 +160,26 @@ def every_value():
         tables = [paperlib.score_table(X, [labels, noisy], metric=metric) for X, metric in inputs]
         measures = [paperlib.similarity(labels, noisy, name) for name in MEASURES]
     return np.concatenate([measures, *(each.to_numpy().ravel() for each in tables)])
+
+
+def test_worker_threads_neither_search_for_libraries_nor_load_scikit_learn():
+    """One beside the other can deadlock."""
+    program = """
+import sys, threading, numpy, paperlib, threadpoolctl
+threads, search = set(), threadpoolctl.ThreadpoolController.__init__
+def watched(self):
+    if sys._getframe(1).f_globals["__name__"].startswith("paperlib"):
+        threads.add(threading.current_thread().name)
+    search(self)
+def on_import(event, arguments):
+    if event == "import" and arguments[0].startswith("sklearn"):
+        threads.add(threading.current_thread().name)
+threadpoolctl.ThreadpoolController.__init__ = watched
+sys.addaudithook(on_import)
+X = numpy.random.default_rng(0).normal(size=(200, 4))
+paperlib.select(X), paperlib.sweep(X, k=[2, 3])
+print(*threads)
+"""
+    env = os.environ | {"NUMBA_NUM_THREADS": "3"}
+    printed = subprocess.check_output([sys.executable, "-c", program], env=env, text=True)
+    assert printed.split() == ["MainThread"]

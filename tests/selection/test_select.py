@@ -202,3 +202,8 @@ def test_rounding_in_a_distance_matrix_is_cleared():
 
 def test_a_series_of_vectors_is_stacked():
     assert np.array_equal(select(pd.Series(list(X))).labels, TRUTH)
+
+
+def test_clusters_of_one_size_are_listed_by_number():
+    choice = select([0, 1, 10, 11, 20, 21, 22], [[2, 2, 1, 1, 3, 3, 3]], by="dunn")
+    assert choice.clusters.index.tolist() == [3, 1, 2]
